@@ -1,0 +1,68 @@
+AC_PREREQ([2.69])
+AC_INIT([ptxio], [0.1.0])
+AC_CONFIG_SRCDIR([Makefile.am])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_PROG_AWK
+AC_PROG_LN_S
+AC_PROG_SED
+AC_SEARCH_LIBS([dlopen], [dl])
+PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
+
+PKG_CHECK_MODULES([FFI], [libffi], [],
+	[AC_CHECK_LIB([ffi], [ffi_call], [FFI_LIBS=-lffi],
+		[AC_MSG_ERROR([libffi is needed (Debian: libffi-dev)])])])
+
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
+AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
+
+dnl Older clangs cannot compile variadic functions to PTX.
+AC_ARG_VAR([CLANG], [clang 19 or newer, which compiles the device library])
+AC_CACHE_CHECK([for clang 19 or newer], [ac_cv_path_CLANG],
+	[AC_PATH_PROGS_FEATURE_CHECK([CLANG],
+		[clang-19 clang-20 clang-21 clang-22 clang],
+		[clang_major=`echo __clang_major__ | "$ac_path_CLANG" -E -P - 2>/dev/null`
+		 AS_IF([test "$clang_major" -ge 19 2>/dev/null],
+			[ac_cv_path_CLANG=$ac_path_CLANG ac_path_CLANG_found=:])],
+		[ac_cv_path_CLANG=no])])
+AC_SUBST([CLANG], [$ac_cv_path_CLANG])
+AM_CONDITIONAL([HAVE_CLANG], [test "$CLANG" != no])
+AS_IF([test "$CLANG" = no && test ! -f "$srcdir/device/core.ptx"],
+	[AC_MSG_ERROR([a git checkout needs clang 19 or newer (Debian: clang-19)])])
+
+dnl Only tests and examples use the CUDA toolkit.
+AC_ARG_VAR([NVCC], [NVIDIA's compiler, for the CUDA tests and examples])
+AC_PATH_PROG([NVCC], [nvcc], [no], [$PATH:/usr/local/cuda/bin])
+AM_CONDITIONAL([HAVE_NVCC], [test "$NVCC" != no])
+AS_IF([test "$NVCC" != no],
+	[CUDA_HOME=`AS_DIRNAME(["$(readlink -f "$NVCC")"])`/..])
+AC_SUBST([CUDA_HOME])
+
+WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes"
+AC_ARG_ENABLE([werror],
+	[AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+AC_SUBST([WARNING_CFLAGS])
+
+AC_ARG_ENABLE([sanitizers],
+	[AS_HELP_STRING([--enable-sanitizers=LIST],
+		[build with -fsanitize=LIST @<:@address,undefined@:>@])],
+	[], [enable_sanitizers=no])
+AS_CASE([$enable_sanitizers],
+	[no], [SANITIZERS=],
+	[yes], [SANITIZERS=address,undefined],
+	[SANITIZERS=$enable_sanitizers])
+AS_IF([test -n "$SANITIZERS"],
+	[SANITIZER_CFLAGS="-fsanitize=$SANITIZERS -fno-sanitize-recover=all"])
+AC_SUBST([SANITIZERS])
+AC_SUBST([SANITIZER_CFLAGS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

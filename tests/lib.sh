@@ -1,0 +1,111 @@
+# shellcheck shell=bash
+# The harness of the test scripts. A script sources this file, defines
+# functions named test_*, and ends with `run_tests "$@"`. Each test runs under
+# `set -e` in an empty folder. Arguments, if any, name the tests to run.
+
+: "${PTXIO_BUILD:?names the build tree; make check sets it}"
+: "${PTXIO_SOURCE:?names the source tree; make check sets it}"
+export PTXIO_DEVICE=${PTXIO_DEVICE:-sim} LC_ALL=C
+export PATH=$PTXIO_BUILD/bin:$PATH${CUDA_HOME:+:$CUDA_HOME/bin}
+
+readonly skipped=77
+
+fail() {
+	printf '%s\n' "$*" >&2
+	exit 1
+}
+
+skip() {
+	printf '%s\n' "$*" >"$scratch/skip-reason"
+	exit $skipped
+}
+
+# need COMMAND...: skips the test unless all are installed.
+need() {
+	local tool
+	for tool; do
+		command -v "$tool" >/dev/null || skip "$tool is not installed"
+	done
+}
+
+need_simulator() {
+	[ "$PTXIO_DEVICE" = sim ] || skip "only the simulator can show this"
+}
+
+# launch ARG...: nvptx-run, under Valgrind in `make check-valgrind`.
+launch() {
+	# shellcheck disable=SC2086 # The wrapper is a command with options.
+	${PTXIO_TEST_WRAPPER:-} "$PTXIO_BUILD/bin/nvptx-run" "$@"
+}
+
+# expect_status N COMMAND...: runs it, with its output in ./out and ./err.
+expect_status() {
+	local wanted=$1 status=0
+	shift
+	"$@" >out 2>err || status=$?
+	[ "$status" -eq "$wanted" ] ||
+		fail "status $status, not $wanted, from: $*"$'\n'"$(head -c 4000 err)"
+}
+
+# expect_equal ACTUAL WANTED
+expect_equal() {
+	[ "$1" = "$2" ] || fail "got '$1', wanted '$2'"
+}
+
+# expect_lines FILE [LINE...]: the file holds exactly these lines.
+expect_lines() {
+	local file=$1
+	shift
+	diff -u <([ $# -eq 0 ] || printf '%s\n' "$@") "$file" >&2 ||
+		fail "$file differs"
+}
+
+# expect_match FILE REGEX, and its opposite.
+expect_match() {
+	grep -Eq -e "$2" "$1" ||
+		fail "$1 does not match '$2':"$'\n'"$(head -c 4000 "$1")"
+}
+
+expect_no_match() {
+	! grep -E -e "$2" "$1" >&2 || fail "$1 matches '$2'"
+}
+
+# await COMMAND...: waits, a minute at most, until the command succeeds.
+await() {
+	local deadline=$((SECONDS + 60))
+	until "$@"; do
+		[ $SECONDS -lt $deadline ] || fail "never came true: $*"
+		sleep 0.02
+	done
+}
+
+run_one_test() {
+	local name=$1 title=${1#test_}
+	title=${title//_/ }
+	mkdir "$scratch/$name"
+	(
+		set -e
+		cd "$scratch/$name"
+		"$name"
+	) </dev/null >"$scratch/log" 2>&1
+	case $? in
+	0) echo "ok - $title" ;;
+	"$skipped") echo "ok - $title # SKIP $(cat "$scratch/skip-reason")" ;;
+	*)
+		echo "not ok - $title"
+		sed 's/^/# /' "$scratch/log"
+		;;
+	esac
+	rm -rf "${scratch:?}/$name"
+}
+
+run_tests() {
+	local name names=("$@")
+	[ $# -gt 0 ] || mapfile -t names < <(compgen -A function test_)
+	scratch=$(mktemp -d) || exit
+	trap 'rm -rf "$scratch"' EXIT
+	echo "1..${#names[@]}"
+	for name in "${names[@]}"; do
+		run_one_test "$name"
+	done
+}
