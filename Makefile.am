@@ -18,9 +18,9 @@ MAINTAINERCLEANFILES =
 EXTRA_DIST = COPYING
 TESTS =
 
-# cmocka programs, and C files that ptxio-cc turns into NAME.ptx for tests.
+# cmocka programs, and the NAME.ptx that ptxio-cc makes from NAME.c for tests.
 UNIT_TESTS =
-DEVICE_TEST_PROGRAMS =
+TEST_PTX =
 
 include src/local.mk
 include device/local.mk
