@@ -1,0 +1,79 @@
+# The device library: headers, and the PTX units that libptxio carries.
+
+ptxioincludedir = $(includedir)/ptxio
+ptxioinclude_HEADERS = \
+	include/ptxio/device.h \
+	include/ptxio/host.h \
+	include/ptxio/posix.h \
+	include/ptxio/wire.h
+
+wireincludedir = $(ptxioincludedir)/wire
+wireinclude_HEADERS = \
+	include/ptxio/wire/calls.h \
+	include/ptxio/wire/errors.h \
+	include/ptxio/wire/flags.h \
+	include/ptxio/wire/format.h \
+	include/ptxio/wire/message.h \
+	include/ptxio/wire/slot.h \
+	include/ptxio/wire/types.h
+
+deviceincludedir = $(ptxioincludedir)/device
+deviceinclude_HEADERS = \
+	include/ptxio/device/calls.h \
+	include/ptxio/device/client.h \
+	include/ptxio/device/copy.h \
+	include/ptxio/device/cuda.h \
+	include/ptxio/device/format.h \
+	include/ptxio/device/native.h \
+	include/ptxio/device/print.h \
+	include/ptxio/device/ptx.h \
+	include/ptxio/device/transfer.h
+
+bareincludedir = $(ptxioincludedir)/bare
+bareinclude_HEADERS = \
+	include/ptxio/bare/errno.h \
+	include/ptxio/bare/io.h \
+	include/ptxio/bare/stdio.h \
+	include/ptxio/bare/stdlib.h \
+	include/ptxio/bare/string.h
+
+# Where several units define a name, the loader takes the first that fits.
+DEVICE_UNITS = \
+	device/core-sm70.ptx \
+	device/core.ptx \
+	device/bare/errno.ptx \
+	device/bare/io.ptx \
+	device/bare/malloc.ptx \
+	device/bare/numbers.ptx \
+	device/bare/process.ptx \
+	device/bare/start.ptx \
+	device/bare/stdio.ptx \
+	device/bare/string.ptx
+
+DEVICE_PRIVATE = device/getenv.h device/bare/result.h
+DEVICE_DEPENDS = include/ptxio/device.h include/ptxio/posix.h \
+	include/ptxio/wire.h $(wireinclude_HEADERS) $(deviceinclude_HEADERS) \
+	$(bareinclude_HEADERS) $(DEVICE_PRIVATE)
+
+# A tarball carries the PTX, so that building from one needs no clang.
+EXTRA_DIST += $(DEVICE_UNITS) $(DEVICE_UNITS:.ptx=.c) $(DEVICE_PRIVATE) \
+	build-aux/embed-units.awk
+MAINTAINERCLEANFILES += $(DEVICE_UNITS)
+
+# The oldest PTX that will do, so that it links with any program.
+DEVICE_TARGET = -march=sm_30 --cuda-feature=+ptx60
+device/core-sm70.ptx: DEVICE_TARGET = -march=sm_70 --cuda-feature=+ptx63
+DEVICE_CFLAGS = --target=nvptx64-nvidia-cuda $(DEVICE_TARGET) -std=gnu11 -O2 \
+	-ffreestanding -nostdlibinc -fno-unroll-loops $(WARNING_CFLAGS) \
+	-I$(srcdir)/include
+
+if HAVE_CLANG
+$(DEVICE_UNITS): %.ptx: %.c $(DEVICE_DEPENDS)
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(CLANG) $(DEVICE_CFLAGS) -S $< -o $@
+endif
+
+CLEANFILES += device/units.c
+device/units.c: build-aux/embed-units.awk $(DEVICE_UNITS)
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(AWK) -f $^ >$@.tmp && mv $@.tmp $@

@@ -1,0 +1,20 @@
+/* The kernel that runs main, for a program that has no __main of its own. */
+#include <ptxio/device/ptx.h>
+
+#include <ptxio/bare/errno.h>
+
+/* The loader writes this to fit the parameters that main has. */
+int ptxio_call_main(int argc, char **argv, char **environment);
+
+void __main(int *status, int argc, char **argv);
+
+/* The launcher clears the status, and puts the environment after argv. */
+__attribute__((nvptx_kernel)) void __main(int *status, int argc, char **argv)
+{
+	int result;
+
+	errno = 0;
+	result = ptxio_call_main(argc, argv, argv + argc + 1) & 0xff;
+	if (result)
+		__nvvm_atom_cas_gen_i(status, 0, result);
+}

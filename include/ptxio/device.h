@@ -1,0 +1,100 @@
+/*
+ * Host I/O for device code: fixed arity, safe in any thread.
+ *
+ * Each function acts like its POSIX namesake, but returns a negated PTXIO_E*
+ * number on failure and never touches errno. Flags are the PTXIO_* constants
+ * of <ptxio/wire/flags.h>. With no server attached, calls give -PTXIO_ENOSYS.
+ *
+ * Under nvcc and NVRTC this header holds the whole library. In C it declares
+ * functions that nvptx-run or a session links in when it loads the program.
+ */
+#ifndef PTXIO_DEVICE_H
+#define PTXIO_DEVICE_H
+
+#include <ptxio/wire.h>
+
+#if defined(__CUDACC__)
+#define PTXIO_API PTXIO_INLINE
+#elif !defined(PTXIO_API)
+#define PTXIO_API
+#endif
+
+#if defined(__cplusplus) && !defined(__CUDACC__)
+extern "C" {
+#endif
+
+PTXIO_API int ptxio_open(const char *path, int flags, int mode);
+PTXIO_API int ptxio_close(int fd);
+PTXIO_API int ptxio_dup(int fd);
+PTXIO_API int ptxio_dup2(int fd, int new_fd);
+PTXIO_API int ptxio_fcntl(int fd, int command, int argument);
+
+/* These return the count so far, and an error only if nothing moved. */
+PTXIO_API long ptxio_read(int fd, void *buffer, size_t count);
+PTXIO_API long ptxio_write(int fd, const void *buffer, size_t count);
+PTXIO_API long ptxio_pread(int fd, void *buffer, size_t count, long offset);
+PTXIO_API long ptxio_pwrite(int fd, const void *buffer, size_t count,
+			    long offset);
+
+PTXIO_API long ptxio_lseek(int fd, long offset, int whence);
+PTXIO_API int ptxio_fstat(int fd, struct ptxio_stat *status);
+PTXIO_API int ptxio_ftruncate(int fd, long length);
+PTXIO_API int ptxio_fsync(int fd);
+/* Returns 1 for a terminal, or else an error: usually -PTXIO_ENOTTY. */
+PTXIO_API int ptxio_isatty(int fd);
+
+PTXIO_API int ptxio_stat(const char *path, struct ptxio_stat *status);
+PTXIO_API int ptxio_lstat(const char *path, struct ptxio_stat *status);
+PTXIO_API int ptxio_access(const char *path, int mode);
+PTXIO_API int ptxio_chmod(const char *path, int mode);
+PTXIO_API int ptxio_unlink(const char *path);
+PTXIO_API int ptxio_rename(const char *from, const char *to);
+PTXIO_API int ptxio_link(const char *from, const char *to);
+PTXIO_API int ptxio_symlink(const char *target, const char *path);
+PTXIO_API long ptxio_readlink(const char *path, char *buffer, size_t size);
+PTXIO_API int ptxio_mkdir(const char *path, int mode);
+PTXIO_API int ptxio_rmdir(const char *path);
+
+/* Returns the length of the name, or -PTXIO_ERANGE if it does not fit. */
+PTXIO_API long ptxio_getcwd(char *buffer, size_t size);
+/*
+ * Stores the value as snprintf would and returns its whole length, or
+ * -PTXIO_ENOENT if the variable is not set.
+ */
+PTXIO_API long ptxio_getenv(const char *name, char *buffer, size_t size);
+/* Returns the host process's id of the kind @which, a PTXIO_ID_*. */
+PTXIO_API long ptxio_getid(int which);
+PTXIO_API int ptxio_clock_gettime(int clock, struct ptxio_timespec *time);
+
+/*
+ * C99 formatting. @arguments points to the promoted values, each at its
+ * natural alignment: what CUDA's vprintf takes, and what a va_list is on nvptx.
+ */
+PTXIO_API int ptxio_vdprintf(int fd, const char *format, const void *arguments);
+PTXIO_API int ptxio_vsnprintf(char *buffer, size_t size, const char *format,
+			      const void *arguments);
+
+/* Ends the run: this thread now, and each other thread at its next call. */
+PTXIO_API __attribute__((noreturn)) void ptxio_exit(int status);
+/* Tells the host the cause, then traps. */
+PTXIO_API __attribute__((noreturn)) void ptxio_abort(const char *cause);
+PTXIO_API __attribute__((noreturn)) void
+ptxio_assert_fail(const char *condition, const char *file, int line,
+		  const char *function);
+
+#if defined(__cplusplus) && !defined(__CUDACC__)
+}
+#endif
+
+/* C code that must carry the library itself defines PTXIO_IMPLEMENTATION. */
+#if defined(__CUDACC__) || defined(PTXIO_IMPLEMENTATION)
+#include <ptxio/device/calls.h>
+#include <ptxio/device/print.h>
+#include <ptxio/device/transfer.h>
+#endif
+
+#ifdef __CUDACC__
+#include <ptxio/device/cuda.h>
+#endif
+
+#endif

@@ -1,0 +1,231 @@
+/* The slot client: takes one request to the host and brings back its reply. */
+#ifndef PTXIO_DEVICE_CLIENT_H
+#define PTXIO_DEVICE_CLIENT_H
+
+#include <ptxio/device/format.h>
+
+/*
+ * The host looks for either name. Without -rdc each CUDA source file has its
+ * own copy; with it, the copies merge.
+ */
+#if defined(__CUDACC_RDC__)
+#define PTXIO_CHANNEL ptxio_cuda_channel
+#define PTXIO_CHANNEL_STORAGE inline __device__
+#elif defined(__CUDACC__)
+#define PTXIO_CHANNEL ptxio_cuda_channel
+#define PTXIO_CHANNEL_STORAGE __device__
+#else
+#define PTXIO_CHANNEL ptxio_library_channel
+#define PTXIO_CHANNEL_STORAGE
+#endif
+
+PTXIO_CHANNEL_STORAGE struct ptxio_channel PTXIO_CHANNEL = { PTXIO_WIRE_VERSION,
+							     0, 0 };
+
+#ifdef __CUDACC__
+#define PTXIO_OUT_OF_LINE static __device__ __noinline__ __attribute__((unused))
+#else
+#define PTXIO_OUT_OF_LINE static __attribute__((noinline, unused))
+#endif
+
+/* Pauses in nanoseconds. A sleep of over a millisecond is not portable PTX. */
+#define PTXIO_FIRST_PAUSE 256
+#define PTXIO_LONGEST_POLL_PAUSE 100000
+#define PTXIO_LONGEST_RETRY_PAUSE 1000000
+#define PTXIO_POLLS_WITHOUT_PAUSE 16
+
+/* The status of an attempt that found its slot taken; never on the wire. */
+#define PTXIO_STATUS_SLOT_BUSY 0xffff
+
+/* All that is needed to send a call, as often as it takes. */
+struct ptxio_request {
+	union {
+		struct ptxio_message message;
+		ptxio_u64 words[sizeof(struct ptxio_message) / 8];
+	} wire;
+	union {
+		struct ptxio_reply fields;
+		ptxio_u64 words[sizeof(struct ptxio_reply) / 8];
+	} reply;
+	const void *input; /* data, the first string, or a cursor */
+	union {
+		const char *second_string;
+		struct ptxio_cursor *packed_to; /* where the format stopped */
+	} extra;
+	void *output; /* for the reply's payload */
+	ptxio_u32 output_size;
+	ptxio_u32 input_kind;
+};
+
+PTXIO_INLINE const struct ptxio_port *ptxio_attached_port(void)
+{
+	return (const struct ptxio_port *)(size_t)PTXIO_CHANNEL.port;
+}
+
+PTXIO_INLINE ptxio_u32 ptxio_input_of(ptxio_u16 op)
+{
+#define PTXIO_INPUT_TEST(number, name, input, ...) \
+	op == (number) ? PTXIO_INPUT_##input :
+	return PTXIO_CALLS(PTXIO_INPUT_TEST) PTXIO_INPUT_NONE;
+#undef PTXIO_INPUT_TEST
+}
+
+/* Returns the message, for the caller to fill in its member of the union. */
+PTXIO_INLINE struct ptxio_message *ptxio_begin(struct ptxio_request *request,
+					       ptxio_u16 op)
+{
+	for (size_t i = 0; i < sizeof(request->wire) / 8; i++)
+		request->wire.words[i] = 0;
+	request->wire.message.op = op;
+	request->input_kind = ptxio_input_of(op);
+	request->output_size = 0;
+	return &request->wire.message;
+}
+
+PTXIO_INLINE void ptxio_expect_output(struct ptxio_request *request,
+				      void *buffer, ptxio_u32 size)
+{
+	request->output = buffer;
+	request->output_size = size;
+	request->wire.message.skew = (ptxio_u16)ptxio_skew_of(buffer);
+}
+
+/* A path that is too long goes without its NUL, and the host refuses it. */
+PTXIO_INLINE void ptxio_pack_path(struct ptxio_packer *packer, const char *path)
+{
+	for (ptxio_u32 i = 0; i < PTXIO_PATH_MAX; i++) {
+		ptxio_u8 byte = (ptxio_u8)path[i];
+
+		ptxio_pack(packer, byte, 1);
+		if (!byte)
+			break;
+	}
+}
+
+PTXIO_INLINE void ptxio_fill_payload(struct ptxio_request *request,
+				     ptxio_u8 *payload, ptxio_u32 capacity)
+{
+	struct ptxio_packer packer = { payload, 0, 0, 0, capacity };
+
+	if (request->input_kind == PTXIO_INPUT_NONE)
+		return;
+	if (request->input_kind == PTXIO_INPUT_DATA) {
+		ptxio_copy_to_payload(payload, (const ptxio_u8 *)request->input,
+				      request->wire.message.size);
+		return;
+	}
+	if (request->input_kind == PTXIO_INPUT_FORMAT)
+		*request->extra.packed_to = ptxio_pack_format(
+			&packer, *(const struct ptxio_cursor *)request->input);
+	else
+		ptxio_pack_path(&packer, (const char *)request->input);
+	if (request->input_kind == PTXIO_INPUT_STRINGS)
+		ptxio_pack_path(&packer, request->extra.second_string);
+	ptxio_pack_end(&packer);
+	request->wire.message.size = packer.size;
+}
+
+/* The message starts in the second half of the block that holds the flags. */
+PTXIO_INLINE void ptxio_fill_message(const struct ptxio_request *request,
+				     struct ptxio_slot *slot)
+{
+	const ptxio_u64 *from = request->wire.words;
+	ptxio_any64 *to = (ptxio_any64 *)&slot->message;
+
+	to[0] = from[0];
+	ptxio_store_block(to + 1, from[1], from[2]);
+	ptxio_store_block(to + 3, from[3], from[4]);
+	ptxio_store_block(to + 5, from[5], from[6]);
+}
+
+PTXIO_INLINE ptxio_u32 ptxio_back_off(ptxio_u32 pause, ptxio_u32 longest)
+{
+	ptxio_pause(pause);
+	return ptxio_at_most(pause + pause / 2, longest);
+}
+
+PTXIO_INLINE void ptxio_await_reply(const struct ptxio_slot *slot,
+				    ptxio_u32 sequence)
+{
+	ptxio_u32 pause = PTXIO_FIRST_PAUSE, polls = 0;
+
+	while (!ptxio_flag_is(&slot->reply, sequence))
+		if (++polls > PTXIO_POLLS_WITHOUT_PAUSE)
+			pause = ptxio_back_off(pause, PTXIO_LONGEST_POLL_PAUSE);
+}
+
+PTXIO_INLINE void ptxio_take_reply(struct ptxio_request *request,
+				   const struct ptxio_slot *slot)
+{
+	ptxio_u32 size;
+
+	ptxio_load_block(&slot->message.as.reply, &request->reply.words[0],
+			 &request->reply.words[1]);
+	size = ptxio_at_most(request->reply.fields.size, request->output_size);
+	if (size)
+		ptxio_copy_from_payload((ptxio_u8 *)request->output,
+					(const ptxio_u8 *)(slot + 1), size);
+}
+
+/*
+ * Takes, uses and releases one slot, or gives up at once. Lanes that share a
+ * program counter need all three inside one pass of the retry loop, or a loser
+ * could spin while the winner waits for it. Being a function of its own keeps
+ * compilers from moving the exchange out of that loop.
+ */
+PTXIO_OUT_OF_LINE ptxio_u32 ptxio_attempt(struct ptxio_request *request,
+					  const struct ptxio_port *port,
+					  ptxio_u32 index)
+{
+	struct ptxio_lock *lock =
+		(struct ptxio_lock *)(size_t)port->locks + index;
+	struct ptxio_slot *slot;
+	ptxio_u32 sequence;
+
+	if (!ptxio_try_lock(&lock->held))
+		return PTXIO_STATUS_SLOT_BUSY;
+	slot = (struct ptxio_slot *)((size_t)port->slots +
+				     (size_t)index * port->slot_stride);
+	sequence = ++lock->sequence;
+	ptxio_fill_payload(request, (ptxio_u8 *)(slot + 1), port->capacity);
+	ptxio_fill_message(request, slot);
+	ptxio_raise_flag(&slot->request, sequence);
+	ptxio_await_reply(slot, sequence);
+	ptxio_take_reply(request, slot);
+	ptxio_unlock(&lock->held);
+	return request->reply.fields.status;
+}
+
+/* Turns a request that the host has begun into a question about its end. */
+PTXIO_INLINE void ptxio_ask_for_result(struct ptxio_request *request)
+{
+	request->wire.message.op = PTXIO_OP_collect;
+	request->wire.message.size = 0;
+	request->wire.message.as.collect.ticket = request->reply.fields.result;
+	request->input_kind = PTXIO_INPUT_NONE;
+}
+
+/* Makes the call and returns its result. No slot is held between attempts. */
+PTXIO_OUT_OF_LINE long ptxio_send(struct ptxio_request *request)
+{
+	const struct ptxio_port *port = ptxio_attached_port();
+	ptxio_u32 index = ptxio_thread_hash(), pause = PTXIO_FIRST_PAUSE;
+
+	if (!port)
+		return -PTXIO_ENOSYS;
+	ptxio_identify(&request->wire.message.caller);
+	for (;; index++) {
+		ptxio_u32 status =
+			ptxio_attempt(request, port, index % port->slot_count);
+
+		if (status == PTXIO_STATUS_DONE)
+			return (long)request->reply.fields.result;
+		if (status == PTXIO_STATUS_CANCELLED)
+			ptxio_end_thread();
+		if (status == PTXIO_STATUS_BEGUN)
+			ptxio_ask_for_result(request);
+		pause = ptxio_back_off(pause, PTXIO_LONGEST_RETRY_PAUSE);
+	}
+}
+
+#endif

@@ -1,0 +1,123 @@
+/* The calls that send a format for the host to render. */
+#ifndef PTXIO_DEVICE_PRINT_H
+#define PTXIO_DEVICE_PRINT_H
+
+#include <ptxio/device/calls.h>
+
+/* Where rendered text goes: to @fd, or for PTXIO_OP_format to @buffer. */
+struct ptxio_sink {
+	char *buffer;
+	size_t size;
+	int fd;
+	ptxio_u16 op;
+};
+
+/* Handles a %n, if the cursor is at one. */
+PTXIO_INLINE bool ptxio_store_count(struct ptxio_cursor *cursor, long count)
+{
+	struct ptxio_conversion conversion;
+	void *target;
+
+	if (*cursor->format != '%')
+		return false;
+	conversion =
+		ptxio_parse_conversion(cursor->format, PTXIO_CONVERSION_MAX);
+	if (conversion.kind != PTXIO_ARGUMENT_COUNT)
+		return false;
+	cursor->format += conversion.length;
+	if (conversion.width == PTXIO_FIELD_STAR)
+		ptxio_take32(cursor);
+	if (conversion.precision == PTXIO_FIELD_STAR)
+		ptxio_take32(cursor);
+	target = (void *)(size_t)ptxio_take64(cursor);
+	for (ptxio_u32 i = 0; i < conversion.size; i++)
+		((ptxio_u8 *)target)[i] = (ptxio_u8)(count >> 8 * i);
+	return true;
+}
+
+/* Sends what fits one message, and returns how long its text is. */
+PTXIO_INLINE long ptxio_send_format(const struct ptxio_sink *sink, size_t done,
+				    struct ptxio_cursor *cursor)
+{
+	struct ptxio_request request;
+	struct ptxio_cursor start = *cursor;
+	struct ptxio_message *message = ptxio_begin(&request, sink->op);
+
+	request.input = &start;
+	request.extra.packed_to = cursor;
+	if (sink->op != PTXIO_OP_format) {
+		message->as.print.fd = sink->fd;
+		return ptxio_send(&request);
+	}
+	if (done > sink->size)
+		done = sink->size;
+	return ptxio_fetch_text(&request, sink->buffer + done,
+				sink->size - done);
+}
+
+PTXIO_OUT_OF_LINE int ptxio_render(const struct ptxio_sink *sink,
+				   const char *format, const void *arguments)
+{
+	struct ptxio_cursor cursor = { format, (const ptxio_u8 *)arguments, 0,
+				       0 };
+	long done = 0;
+
+	if (!format)
+		return -PTXIO_EINVAL;
+	do {
+		long length;
+
+		if (ptxio_store_count(&cursor, done))
+			continue;
+		length = ptxio_send_format(sink, (size_t)done, &cursor);
+		if (length < 0)
+			return (int)length;
+		done += length;
+		if (done > PTXIO_FIELD_MAX)
+			return -PTXIO_EOVERFLOW;
+	} while (*cursor.format);
+	return (int)done;
+}
+
+PTXIO_API int ptxio_vdprintf(int fd, const char *format, const void *arguments)
+{
+	struct ptxio_sink sink = { NULL, 0, fd, PTXIO_OP_print };
+
+	return ptxio_render(&sink, format, arguments);
+}
+
+PTXIO_API int ptxio_vsnprintf(char *buffer, size_t size, const char *format,
+			      const void *arguments)
+{
+	struct ptxio_sink sink = { buffer, size ? size - 1 : 0, -1,
+				   PTXIO_OP_format };
+	int length = ptxio_render(&sink, format, arguments);
+
+	ptxio_terminate(buffer, size, length);
+	return length;
+}
+
+PTXIO_INLINE __attribute__((noreturn)) void
+ptxio_vabort(const char *format, const void *arguments)
+{
+	struct ptxio_sink sink = { NULL, 0, -1, PTXIO_OP_abort };
+
+	ptxio_render(&sink, format, arguments);
+	ptxio_trap();
+}
+
+PTXIO_API void ptxio_abort(const char *cause)
+{
+	ptxio_vabort("%s", &cause);
+}
+
+PTXIO_API void ptxio_assert_fail(const char *condition, const char *file,
+				 int line, const char *function)
+{
+	ptxio_u64 arguments[] = { (size_t)file, (ptxio_u32)line,
+				  (size_t)function, (size_t)condition };
+
+	ptxio_vabort("%s:%ld: %s: Assertion `%s' failed.", arguments);
+}
+
+#endif

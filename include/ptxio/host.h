@@ -1,0 +1,326 @@
+/*
+ * libptxio: serves the I/O of device code from an application.
+ *
+ * Functions that can fail return 0, or a count, on success and a negated errno
+ * on failure; the object's error function then has a message. The library
+ * keeps no global state, never exits and never prints on its own behalf.
+ */
+#ifndef PTXIO_HOST_H
+#define PTXIO_HOST_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+/* What CUmodule, and CUstream or cudaStream_t, point to. */
+struct CUmod_st;
+struct CUstream_st;
+
+/* The release, as "MAJOR.MINOR.PATCH". */
+const char *ptxio_version(void);
+
+/*
+ * Servers
+ *
+ * A server is one "process" as device code sees it: one table of descriptors,
+ * shared by all the modules attached to it, on any streams and devices.
+ *
+ * Its functions are thread-safe, but for ptxio_server_free(), and
+ * ptxio_server_start() or ptxio_server_stop() against each other. Callbacks run
+ * on the thread that is serving.
+ */
+struct ptxio_server;
+
+/**
+ * ptxio_server_new() - create a server
+ *
+ * Its descriptors 0, 1 and 2 are duplicates of the caller's, as they are now.
+ *
+ * Return: 0, -ENOMEM or -EMFILE.
+ */
+int ptxio_server_new(struct ptxio_server **server);
+
+/**
+ * ptxio_server_free() - stop serving, detach all modules and close all files
+ * @server: a server or NULL
+ *
+ * No kernel that uses the server may be running, and the contexts of its
+ * modules must still exist. Later calls by those modules fail with ENOSYS.
+ */
+void ptxio_server_free(struct ptxio_server *server);
+
+/* The last failure's message, valid until a function of @server fails again. */
+const char *ptxio_server_error(const struct ptxio_server *server);
+
+enum ptxio_server_setting {
+	/* The most data bytes in one message: 1 to 1 GiB, default 256 KiB. */
+	PTXIO_CHUNK_SIZE,
+	/*
+	 * Calls in flight per context: 1 to 4096. The default is 64, or fewer
+	 * if so many chunks would pin 32 MiB or more.
+	 */
+	PTXIO_SLOTS,
+	/* If not 0, each read or write moves one chunk at most. */
+	PTXIO_SHORT_IO,
+};
+
+/* Return: 0, -EINVAL, or -EBUSY once a module is attached. */
+int ptxio_server_set(struct ptxio_server *server,
+		     enum ptxio_server_setting setting, uint64_t value);
+
+/**
+ * ptxio_server_bind() - give device code a descriptor of the application's
+ * @device_fd: its number on the device; what had that number is closed
+ * @host_fd: is duplicated and stays the caller's; -1 only closes @device_fd
+ *
+ * Return: 0, -EBADF, -EMFILE or -ENOMEM.
+ */
+int ptxio_server_bind(struct ptxio_server *server, int device_fd, int host_fd);
+
+/*
+ * Takes all @size bytes written to @stream, 1 or 2, and returns 0, or a negated
+ * errno for the device. It must not call the server's functions.
+ */
+typedef int ptxio_output_fn(void *data, int stream, const void *bytes,
+			    size_t size);
+
+/**
+ * ptxio_server_on_output() - send descriptors 1 and 2 to a callback
+ * @output: NULL binds them to the caller's 1 and 2 again
+ *
+ * Return: 0, -EMFILE or -ENOMEM.
+ */
+int ptxio_server_on_output(struct ptxio_server *server, ptxio_output_fn *output,
+			   void *data);
+
+/* How device code ended the run. */
+struct ptxio_ending {
+	/* The argument of exit(), or 134 after an abort. */
+	int status;
+	/* NULL after exit(), or else which thread aborted, and why. */
+	const char *cause;
+};
+
+typedef void ptxio_ending_fn(void *data, const struct ptxio_ending *ending);
+
+/**
+ * ptxio_server_on_ending() - hear at once when device code exits or aborts
+ * @callback: runs with the server unlocked, and may end the process
+ *
+ * Threads of the kernel may still be running at that time.
+ */
+void ptxio_server_on_ending(struct ptxio_server *server,
+			    ptxio_ending_fn *callback, void *data);
+
+/* NULL, or the first exit or abort; valid until ptxio_server_resume(). */
+const struct ptxio_ending *ptxio_server_ending(struct ptxio_server *server);
+
+/**
+ * ptxio_server_attach() - serve a module that uses the device library
+ * @module: a module of the current context
+ *
+ * Attach before launching: this copies to the device, which waits for running
+ * kernels. A context's first module allocates its slots. Attaching twice is
+ * harmless.
+ *
+ * Return: 0, -ENOENT if the module does not use ptxio, -EPROTO if it was built
+ * for another wire version, -ENODEV with no driver, -ENOMEM or -EIO.
+ */
+int ptxio_server_attach(struct ptxio_server *server, struct CUmod_st *module);
+
+/* The same, given the device address of a channel. See PTXIO_ATTACH(). */
+int ptxio_server_attach_channel(struct ptxio_server *server,
+				const void *channel);
+
+/**
+ * ptxio_server_poll() - serve every call that is ready, without waiting
+ *
+ * CUDA promises a kernel progress only while the host queries or waits for its
+ * stream, so do that in the same loop.
+ *
+ * Return: how many calls made progress.
+ */
+int ptxio_server_poll(struct ptxio_server *server);
+
+/**
+ * ptxio_server_wait() - serve until a stream's work is done
+ * @stream: a stream of the current context, or NULL for the default one
+ * @timeout_ms: the longest to wait, or -1 for no limit
+ *
+ * Return: 0, -ETIMEDOUT, -EFAULT if a kernel faulted or aborted, or -ENODEV.
+ */
+int ptxio_server_wait(struct ptxio_server *server, struct CUstream_st *stream,
+		      int timeout_ms);
+
+/**
+ * ptxio_server_start() - serve from a thread of the server's own
+ *
+ * The application can then block in CUDA as it likes. The thread blocks all
+ * signals and makes no driver calls. Starting twice is harmless.
+ *
+ * Return: 0 or -EAGAIN.
+ */
+int ptxio_server_start(struct ptxio_server *server);
+
+/* Ends the service thread, if there is one. */
+void ptxio_server_stop(struct ptxio_server *server);
+
+/*
+ * After this, as after an exit or abort, each device thread ends at its next
+ * call. Keep serving until the kernels have finished.
+ */
+void ptxio_server_cancel(struct ptxio_server *server);
+
+/* Forgets a cancellation or an ending, once the kernels have finished. */
+void ptxio_server_resume(struct ptxio_server *server);
+
+typedef void ptxio_counter_fn(void *data, const char *name, uint64_t value);
+
+/* Reports each counter. @report must not call the server's functions. */
+void ptxio_server_counters(struct ptxio_server *server,
+			   ptxio_counter_fn *report, void *data);
+
+/*
+ * Sessions
+ *
+ * A session owns a context, a stream and a server, and runs PTX with no other
+ * use of CUDA. Use it from one thread at a time. What CUDA cannot do beside a
+ * running kernel (loading, and all of a buffer's functions but the address)
+ * first waits, serving, for the launches so far.
+ */
+struct ptxio_session;
+struct ptxio_module;
+struct ptxio_buffer;
+
+/* Needs no driver yet. Return: 0, -ENOMEM or -EMFILE. */
+int ptxio_session_new(struct ptxio_session **session);
+
+/* Cancels and waits for launches, and frees modules and buffers. Takes NULL. */
+void ptxio_session_free(struct ptxio_session *session);
+
+/* The last failure's message, valid until the session is next used. */
+const char *ptxio_session_error(const struct ptxio_session *session);
+
+/* The session's server, to configure before the first load. Do not free it. */
+struct ptxio_server *ptxio_session_server(struct ptxio_session *session);
+
+enum ptxio_session_setting {
+	/* Bytes per thread. Default: 128 KiB, or what the device has room for. */
+	PTXIO_STACK_SIZE,
+	/* Bytes for malloc. Default: 256 MiB, or what the device has room for. */
+	PTXIO_HEAP_SIZE,
+	/* The JIT's optimisation level, 0 to 4. Default: 4. */
+	PTXIO_OPTIMISATION,
+	/* If not 0, the JIT keeps line numbers. */
+	PTXIO_LINE_INFO,
+	/* If not 0, the JIT keeps all debug information. */
+	PTXIO_DEBUG_INFO,
+};
+
+/* Return: 0, -EINVAL, or -EBUSY once the session is open. */
+int ptxio_session_set(struct ptxio_session *session,
+		      enum ptxio_session_setting setting, uint64_t value);
+
+/**
+ * ptxio_session_open() - choose a device and create the context
+ * @device: "gpu", "gpu:N", "sim", or "auto", which takes the simulator only if
+ *          there is no driver or no GPU. NULL means $PTXIO_DEVICE, or "auto".
+ *
+ * Return: 0, -EINVAL for a bad @device, -EBUSY if already open, -ENODEV, or
+ * -ENOMEM if the stack or heap does not fit.
+ */
+int ptxio_session_open(struct ptxio_session *session, const char *device);
+
+/* Why "auto" took the simulator, or NULL if it did not. */
+const char *ptxio_session_fallback(const struct ptxio_session *session);
+
+/**
+ * ptxio_session_load() - link PTX with the device library, load and attach it
+ * @name: what messages call the program
+ * @text: one module, or several separated by NULs; not retained
+ *
+ * A program with main() and no __main kernel is given one. The module lasts as
+ * long as the session.
+ *
+ * Return: 0, -ENOEXEC for a program that is not valid or that the JIT refuses,
+ * -EPROTO, -ENOMEM or -EIO.
+ */
+int ptxio_session_load(struct ptxio_session *session, const char *name,
+		       const void *text, size_t size,
+		       struct ptxio_module **module);
+
+/* A dimension of 0 counts as 1. */
+struct ptxio_shape {
+	unsigned int grid[3];
+	unsigned int block[3];
+	unsigned int shared_bytes;
+};
+
+struct ptxio_argument {
+	const void *value;
+	size_t size;
+};
+
+/**
+ * ptxio_module_launch() - start a kernel after those launched before it
+ * @arguments: checked against the kernel's parameters, and not retained
+ *
+ * The kernel's calls are served during ptxio_session_wait(), or at any time
+ * after ptxio_server_start(). Under CUDA_LAUNCH_BLOCKING=1 the session starts
+ * that thread itself.
+ *
+ * Return: 0, -ENOENT for no such kernel, -EINVAL for arguments or a shape that
+ * it cannot take, -EFAULT after a fault, -ENOMEM or -EIO.
+ */
+int ptxio_module_launch(struct ptxio_module *module, const char *kernel,
+			const struct ptxio_shape *shape,
+			const struct ptxio_argument *arguments, size_t count);
+
+/* ptxio_server_wait() for all of the session's launches. */
+int ptxio_session_wait(struct ptxio_session *session, int timeout_ms);
+
+/**
+ * ptxio_buffer_new() - allocate device memory
+ * @data: @size bytes to copy there, or NULL for zeros
+ *
+ * Return: 0, -ENOMEM, -EFAULT after a fault, or -EIO.
+ */
+int ptxio_buffer_new(struct ptxio_session *session, const void *data,
+		     size_t size, struct ptxio_buffer **buffer);
+
+/* The device address, to pass to a kernel as an 8-byte argument. */
+uint64_t ptxio_buffer_address(const struct ptxio_buffer *buffer);
+
+/* Return: 0, -EINVAL past the buffer's end, -EFAULT after a fault, or -EIO. */
+int ptxio_buffer_read(struct ptxio_buffer *buffer, size_t offset, void *data,
+		      size_t size);
+int ptxio_buffer_write(struct ptxio_buffer *buffer, size_t offset,
+		       const void *data, size_t size);
+
+/* Takes NULL. */
+void ptxio_buffer_free(struct ptxio_buffer *buffer);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
+/*
+ * PTXIO_ATTACH(server) attaches the kernels of the CUDA source file that it
+ * stands in, on the current device. The file must include <ptxio/device.h>.
+ */
+#define PTXIO_ATTACH(server) \
+	([](struct ptxio_server *ptxio_attaching) { \
+		void *ptxio_address = NULL; \
+		cudaGetSymbolAddress(&ptxio_address, ptxio_cuda_channel); \
+		return ptxio_server_attach_channel(ptxio_attaching, \
+						   ptxio_address); \
+	}(server))
+#endif
+
+#endif

@@ -1,0 +1,32 @@
+/*
+ * POSIX I/O under its usual names.
+ *
+ * With a C library (newlib, or the host's) this header only includes that
+ * library's own. Without one it declares what nvptx-run links in. clang for
+ * nvptx counts as having none, unless PTXIO_HAVE_LIBC is defined.
+ */
+#ifndef PTXIO_POSIX_H
+#define PTXIO_POSIX_H
+
+#if defined(__CUDACC__)
+#error "CUDA C++ has the host's POSIX names: use <ptxio/device.h> in kernels"
+#elif defined(__NVPTX__) && !defined(PTXIO_HAVE_LIBC)
+#include <ptxio/bare/errno.h>
+#include <ptxio/bare/io.h>
+#include <ptxio/bare/stdio.h>
+#include <ptxio/bare/stdlib.h>
+#include <ptxio/bare/string.h>
+#else
+#include <assert.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+#endif
+
+#endif

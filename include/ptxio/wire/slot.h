@@ -1,0 +1,61 @@
+/*
+ * How a thread finds a place for its message: a module's channel points to a
+ * port in device memory, which lists slots in mapped memory and their locks.
+ */
+#ifndef PTXIO_WIRE_SLOT_H
+#define PTXIO_WIRE_SLOT_H
+
+#include <ptxio/wire/message.h>
+
+#define PTXIO_WIRE_VERSION 1
+
+/* Payloads move in aligned blocks of this many bytes. */
+#define PTXIO_BLOCK 16
+
+/* Whatever the chunk size, a payload has room for two paths. */
+#define PTXIO_MIN_CAPACITY (2 * PTXIO_PATH_MAX)
+
+/*
+ * One cache line of mapped memory; the payload follows it. The host owns the
+ * message and the payload while the flags differ, and the holder of the slot's
+ * lock owns them while they are equal.
+ */
+struct ptxio_slot {
+	ptxio_u32 request; /* written by the device alone */
+	ptxio_u32 reply; /* written by the host alone */
+	struct ptxio_message message;
+};
+
+/* In device memory, because over PCIe a read-modify-write is not atomic. */
+struct ptxio_lock {
+	ptxio_u32 held;
+	ptxio_u32 sequence; /* the slot's last request flag; saves a bus read */
+};
+
+/* One message per read or write. */
+#define PTXIO_PORT_SHORT_IO 1
+
+/* Constant once attached. Later releases may append fields. */
+struct ptxio_port {
+	ptxio_u64 slots; /* device address of the first slot */
+	ptxio_u64 locks; /* device address of one lock per slot */
+	ptxio_u32 slot_count;
+	ptxio_u32 slot_stride;
+	ptxio_u32 capacity; /* payload bytes, not counting the skew */
+	ptxio_u32 chunk_size; /* the most data that one message moves */
+	ptxio_u32 flags;
+	ptxio_u32 unused;
+};
+
+/* A variable of the module. The host checks the version and sets the port. */
+struct ptxio_channel {
+	ptxio_u32 version;
+	ptxio_u32 unused;
+	ptxio_u64 port; /* 0 while no server is attached */
+};
+
+PTXIO_ASSERT_SIZE(struct ptxio_slot, 64);
+PTXIO_ASSERT_SIZE(struct ptxio_lock, 8);
+PTXIO_ASSERT_SIZE(struct ptxio_channel, 16);
+
+#endif
