@@ -48,7 +48,8 @@ DEVICE_UNITS = \
 	device/bare/process.ptx \
 	device/bare/start.ptx \
 	device/bare/stdio.ptx \
-	device/bare/string.ptx
+	device/bare/string.ptx \
+	device/vprintf.ptx
 
 DEVICE_PRIVATE = device/getenv.h device/bare/result.h
 DEVICE_DEPENDS = include/ptxio/device.h include/ptxio/posix.h \
