@@ -1,0 +1,18 @@
+/* Stand-ins for the parts of newlib that a program did not link. */
+#include "glue.h"
+
+struct newlib_reent *_impure_ptr;
+int errno;
+
+int *__errno(void)
+{
+	return _impure_ptr ? &_impure_ptr->error : &errno;
+}
+
+/* No stream can hold anything. */
+int _fflush_r(struct newlib_reent *reent, struct newlib_file *file)
+{
+	(void)reent;
+	(void)file;
+	return 0;
+}
