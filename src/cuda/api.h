@@ -1,0 +1,80 @@
+/*
+ * The part of the CUDA Driver API that ptxio calls or simulates, so that
+ * building needs no CUDA. Functions go by their exported, versioned names.
+ * A test compares the lists below with cuda.h.
+ */
+#ifndef PTXIO_CUDA_API_H
+#define PTXIO_CUDA_API_H
+
+#include <stddef.h>
+
+#include "src/cuda/lists.h"
+
+#define CUDA_ENUMERATOR(name, value, ...) name = (value),
+
+typedef enum {
+	CUDA_RESULTS(CUDA_ENUMERATOR)
+} CUresult;
+
+typedef enum {
+	CUDA_DEVICE_ATTRIBUTES(CUDA_ENUMERATOR)
+} CUdevice_attribute;
+
+typedef enum {
+	CUDA_FUNCTION_ATTRIBUTES(CUDA_ENUMERATOR)
+} CUfunction_attribute;
+
+typedef enum {
+	CUDA_POINTER_ATTRIBUTES(CUDA_ENUMERATOR)
+} CUpointer_attribute;
+
+typedef enum {
+	CUDA_MEMORY_TYPES(CUDA_ENUMERATOR)
+} CUmemorytype;
+
+typedef enum {
+	CUDA_LIMITS(CUDA_ENUMERATOR)
+} CUlimit;
+
+typedef enum {
+	CUDA_JIT_OPTIONS(CUDA_ENUMERATOR)
+} CUjit_option;
+
+typedef enum {
+	CUDA_JIT_INPUTS(CUDA_ENUMERATOR)
+} CUjitInputType;
+
+enum {
+	CUDA_FLAGS(CUDA_ENUMERATOR)
+};
+
+typedef int CUdevice;
+typedef unsigned long long CUdeviceptr;
+typedef unsigned int CUlogIterator;
+typedef struct CUctx_st *CUcontext;
+typedef struct CUmod_st *CUmodule;
+typedef struct CUfunc_st *CUfunction;
+typedef struct CUstream_st *CUstream;
+typedef struct CUevent_st *CUevent;
+typedef struct CUlinkState_st *CUlinkState;
+typedef struct CUctxCreateParams_st CUctxCreateParams;
+
+typedef struct CUuuid_st {
+	char bytes[16];
+} CUuuid;
+
+typedef void (*CUhostFn)(void *data);
+typedef void (*CUstreamCallback)(CUstream stream, CUresult status, void *data);
+typedef size_t (*CUoccupancyB2DSize)(int block_size);
+
+#define CU_STREAM_LEGACY ((CUstream)0x1)
+#define CU_STREAM_PER_THREAD ((CUstream)0x2)
+#define CU_LAUNCH_PARAM_END ((void *)0x00)
+#define CU_LAUNCH_PARAM_BUFFER_POINTER ((void *)0x01)
+#define CU_LAUNCH_PARAM_BUFFER_SIZE ((void *)0x02)
+
+#define CUDA_PROTOTYPE(name, ...) \
+	__attribute__((visibility("default"))) CUresult name(__VA_ARGS__);
+CUDA_FUNCTIONS(CUDA_PROTOTYPE)
+
+#endif

@@ -1,0 +1,267 @@
+/* The constants and functions of the Driver API, which api.h declares. */
+#ifndef PTXIO_CUDA_LISTS_H
+#define PTXIO_CUDA_LISTS_H
+
+/* X(name, value, text of cuGetErrorString) */
+#define CUDA_RESULTS(X)                                                    \
+	X(CUDA_SUCCESS, 0, "no error")                                     \
+	X(CUDA_ERROR_INVALID_VALUE, 1, "invalid argument")                 \
+	X(CUDA_ERROR_OUT_OF_MEMORY, 2, "out of memory")                    \
+	X(CUDA_ERROR_NOT_INITIALIZED, 3, "initialization error")           \
+	X(CUDA_ERROR_DEINITIALIZED, 4, "driver shutting down")             \
+	X(CUDA_ERROR_STUB_LIBRARY, 34, "CUDA driver is a stub library")    \
+	X(CUDA_ERROR_NO_DEVICE, 100, "no CUDA-capable device is detected") \
+	X(CUDA_ERROR_INVALID_DEVICE, 101, "invalid device ordinal")        \
+	X(CUDA_ERROR_INVALID_IMAGE, 200, "device kernel image is invalid") \
+	X(CUDA_ERROR_INVALID_CONTEXT, 201, "invalid device context")       \
+	X(CUDA_ERROR_NO_BINARY_FOR_GPU, 209,                               \
+	  "no kernel image is available for execution on the device")      \
+	X(CUDA_ERROR_UNSUPPORTED_LIMIT, 215,                               \
+	  "limit is not supported on this architecture")                   \
+	X(CUDA_ERROR_INVALID_PTX, 218, "a PTX JIT compilation failed")     \
+	X(CUDA_ERROR_JIT_COMPILER_NOT_FOUND, 221,                          \
+	  "PTX JIT compiler library not found")                            \
+	X(CUDA_ERROR_UNSUPPORTED_PTX_VERSION, 222,                         \
+	  "the provided PTX was compiled with an unsupported toolchain.")  \
+	X(CUDA_ERROR_FILE_NOT_FOUND, 301, "file not found")                \
+	X(CUDA_ERROR_OPERATING_SYSTEM, 304,                                \
+	  "OS call failed or operation not supported on this OS")          \
+	X(CUDA_ERROR_INVALID_HANDLE, 400, "invalid resource handle")       \
+	X(CUDA_ERROR_NOT_FOUND, 500, "named symbol not found")             \
+	X(CUDA_ERROR_NOT_READY, 600, "device not ready")                   \
+	X(CUDA_ERROR_ILLEGAL_ADDRESS, 700,                                 \
+	  "an illegal memory access was encountered")                      \
+	X(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 701,                         \
+	  "too many resources requested for launch")                       \
+	X(CUDA_ERROR_LAUNCH_TIMEOUT, 702,                                  \
+	  "the launch timed out and was terminated")                       \
+	X(CUDA_ERROR_CONTEXT_IS_DESTROYED, 709, "context is destroyed")    \
+	X(CUDA_ERROR_ASSERT, 710, "device-side assert triggered")          \
+	X(CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED, 712,                  \
+	  "part or all of the requested memory range is already mapped")   \
+	X(CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED, 713,                      \
+	  "pointer does not correspond to a registered memory region")     \
+	X(CUDA_ERROR_HARDWARE_STACK_ERROR, 714, "hardware stack error")    \
+	X(CUDA_ERROR_ILLEGAL_INSTRUCTION, 715,                             \
+	  "an illegal instruction was encountered")                        \
+	X(CUDA_ERROR_MISALIGNED_ADDRESS, 716, "misaligned address")        \
+	X(CUDA_ERROR_INVALID_ADDRESS_SPACE, 717,                           \
+	  "operation not supported on global/shared address space")        \
+	X(CUDA_ERROR_INVALID_PC, 718, "invalid program counter")           \
+	X(CUDA_ERROR_LAUNCH_FAILED, 719, "unspecified launch failure")     \
+	X(CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE, 720,                    \
+	  "too many blocks in cooperative launch")                         \
+	X(CUDA_ERROR_NOT_PERMITTED, 800, "operation not permitted")        \
+	X(CUDA_ERROR_NOT_SUPPORTED, 801, "operation not supported")        \
+	X(CUDA_ERROR_UNKNOWN, 999, "unknown error")
+
+/* X(name, value), here and below */
+#define CUDA_DEVICE_ATTRIBUTES(X)                                          \
+	X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)                    \
+	X(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 2)                          \
+	X(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, 3)                          \
+	X(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, 4)                          \
+	X(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, 5)                           \
+	X(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, 6)                           \
+	X(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, 7)                           \
+	X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, 8)              \
+	X(CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY, 9)                    \
+	X(CU_DEVICE_ATTRIBUTE_WARP_SIZE, 10)                               \
+	X(CU_DEVICE_ATTRIBUTE_MAX_PITCH, 11)                               \
+	X(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK, 12)                 \
+	X(CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 13)                              \
+	X(CU_DEVICE_ATTRIBUTE_GPU_OVERLAP, 15)                             \
+	X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                    \
+	X(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, 17)                     \
+	X(CU_DEVICE_ATTRIBUTE_INTEGRATED, 18)                              \
+	X(CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY, 19)                     \
+	X(CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, 20)                            \
+	X(CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS, 31)                      \
+	X(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, 33)                              \
+	X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 39)          \
+	X(CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT, 40)                      \
+	X(CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING, 41)                      \
+	X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                \
+	X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                \
+	X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, 81)    \
+	X(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR, 82)        \
+	X(CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY, 83)                          \
+	X(CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED, 86)            \
+	X(CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM, 91) \
+	X(CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, 95)                      \
+	X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)       \
+	X(CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED, 99)                 \
+	X(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR, 106)
+
+#define CUDA_FUNCTION_ATTRIBUTES(X)                           \
+	X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)         \
+	X(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)             \
+	X(CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES, 2)              \
+	X(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)              \
+	X(CU_FUNC_ATTRIBUTE_NUM_REGS, 4)                      \
+	X(CU_FUNC_ATTRIBUTE_PTX_VERSION, 5)                   \
+	X(CU_FUNC_ATTRIBUTE_BINARY_VERSION, 6)                \
+	X(CU_FUNC_ATTRIBUTE_CACHE_MODE_CA, 7)                 \
+	X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8) \
+	X(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, 9)
+
+#define CUDA_POINTER_ATTRIBUTES(X)                   \
+	X(CU_POINTER_ATTRIBUTE_CONTEXT, 1)           \
+	X(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)       \
+	X(CU_POINTER_ATTRIBUTE_DEVICE_POINTER, 3)    \
+	X(CU_POINTER_ATTRIBUTE_HOST_POINTER, 4)      \
+	X(CU_POINTER_ATTRIBUTE_IS_MANAGED, 8)        \
+	X(CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, 9)    \
+	X(CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, 11) \
+	X(CU_POINTER_ATTRIBUTE_RANGE_SIZE, 12)
+
+#define CUDA_MEMORY_TYPES(X)        \
+	X(CU_MEMORYTYPE_HOST, 0x01) \
+	X(CU_MEMORYTYPE_DEVICE, 0x02)
+
+#define CUDA_LIMITS(X)                     \
+	X(CU_LIMIT_STACK_SIZE, 0x00)       \
+	X(CU_LIMIT_PRINTF_FIFO_SIZE, 0x01) \
+	X(CU_LIMIT_MALLOC_HEAP_SIZE, 0x02)
+
+#define CUDA_JIT_OPTIONS(X)                      \
+	X(CU_JIT_MAX_REGISTERS, 0)               \
+	X(CU_JIT_THREADS_PER_BLOCK, 1)           \
+	X(CU_JIT_WALL_TIME, 2)                   \
+	X(CU_JIT_INFO_LOG_BUFFER, 3)             \
+	X(CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, 4)  \
+	X(CU_JIT_ERROR_LOG_BUFFER, 5)            \
+	X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6) \
+	X(CU_JIT_OPTIMIZATION_LEVEL, 7)          \
+	X(CU_JIT_TARGET_FROM_CUCONTEXT, 8)       \
+	X(CU_JIT_TARGET, 9)                      \
+	X(CU_JIT_FALLBACK_STRATEGY, 10)          \
+	X(CU_JIT_GENERATE_DEBUG_INFO, 11)        \
+	X(CU_JIT_LOG_VERBOSE, 12)                \
+	X(CU_JIT_GENERATE_LINE_INFO, 13)
+
+#define CUDA_JIT_INPUTS(X)           \
+	X(CU_JIT_INPUT_CUBIN, 0)     \
+	X(CU_JIT_INPUT_PTX, 1)       \
+	X(CU_JIT_INPUT_FATBINARY, 2) \
+	X(CU_JIT_INPUT_OBJECT, 3)    \
+	X(CU_JIT_INPUT_LIBRARY, 4)
+
+#define CUDA_FLAGS(X)                          \
+	X(CU_CTX_SCHED_AUTO, 0x00)             \
+	X(CU_CTX_SCHED_SPIN, 0x01)             \
+	X(CU_CTX_SCHED_YIELD, 0x02)            \
+	X(CU_CTX_SCHED_BLOCKING_SYNC, 0x04)    \
+	X(CU_CTX_MAP_HOST, 0x08)               \
+	X(CU_MEMHOSTALLOC_PORTABLE, 0x01)      \
+	X(CU_MEMHOSTALLOC_DEVICEMAP, 0x02)     \
+	X(CU_MEMHOSTALLOC_WRITECOMBINED, 0x04) \
+	X(CU_MEMHOSTREGISTER_PORTABLE, 0x01)   \
+	X(CU_MEMHOSTREGISTER_DEVICEMAP, 0x02)  \
+	X(CU_MEM_ATTACH_GLOBAL, 0x1)           \
+	X(CU_STREAM_DEFAULT, 0x0)              \
+	X(CU_STREAM_NON_BLOCKING, 0x1)         \
+	X(CU_EVENT_DEFAULT, 0x0)               \
+	X(CU_EVENT_BLOCKING_SYNC, 0x1)         \
+	X(CU_EVENT_DISABLE_TIMING, 0x2)
+
+/* X(exported name, parameter types...); all return CUresult */
+#define CUDA_FUNCTIONS(X)                                                      \
+	X(cuInit, unsigned int)                                                \
+	X(cuDriverGetVersion, int *)                                           \
+	X(cuGetErrorName, CUresult, const char **)                             \
+	X(cuGetErrorString, CUresult, const char **)                           \
+	X(cuLogsCurrent, CUlogIterator *, unsigned int)                        \
+	X(cuLogsDumpToMemory, CUlogIterator *, char *, size_t *, unsigned int) \
+	X(cuDeviceGet, CUdevice *, int)                                        \
+	X(cuDeviceGetCount, int *)                                             \
+	X(cuDeviceGetName, char *, int, CUdevice)                              \
+	X(cuDeviceGetUuid_v2, CUuuid *, CUdevice)                              \
+	X(cuDeviceGetAttribute, int *, CUdevice_attribute, CUdevice)           \
+	X(cuDeviceComputeCapability, int *, int *, CUdevice)                   \
+	X(cuDeviceTotalMem_v2, size_t *, CUdevice)                             \
+	X(cuDevicePrimaryCtxRetain, CUcontext *, CUdevice)                     \
+	X(cuDevicePrimaryCtxRelease_v2, CUdevice)                              \
+	X(cuDevicePrimaryCtxGetState, CUdevice, unsigned int *, int *)         \
+	X(cuCtxCreate_v2, CUcontext *, unsigned int, CUdevice)                 \
+	X(cuCtxCreate_v4, CUcontext *, CUctxCreateParams *, unsigned int,      \
+	  CUdevice)                                                            \
+	X(cuCtxDestroy_v2, CUcontext)                                          \
+	X(cuCtxGetCurrent, CUcontext *)                                        \
+	X(cuCtxSetCurrent, CUcontext)                                          \
+	X(cuCtxPushCurrent_v2, CUcontext)                                      \
+	X(cuCtxPopCurrent_v2, CUcontext *)                                     \
+	X(cuCtxGetDevice, CUdevice *)                                          \
+	X(cuCtxGetLimit, size_t *, CUlimit)                                    \
+	X(cuCtxSetLimit, CUlimit, size_t)                                      \
+	X(cuCtxSynchronize, void)                                              \
+	X(cuLinkCreate_v2, unsigned int, CUjit_option *, void **,              \
+	  CUlinkState *)                                                       \
+	X(cuLinkAddData_v2, CUlinkState, CUjitInputType, void *, size_t,       \
+	  const char *, unsigned int, CUjit_option *, void **)                 \
+	X(cuLinkAddFile_v2, CUlinkState, CUjitInputType, const char *,         \
+	  unsigned int, CUjit_option *, void **)                               \
+	X(cuLinkComplete, CUlinkState, void **, size_t *)                      \
+	X(cuLinkDestroy, CUlinkState)                                          \
+	X(cuModuleLoad, CUmodule *, const char *)                              \
+	X(cuModuleLoadData, CUmodule *, const void *)                          \
+	X(cuModuleLoadDataEx, CUmodule *, const void *, unsigned int,          \
+	  CUjit_option *, void **)                                             \
+	X(cuModuleUnload, CUmodule)                                            \
+	X(cuModuleGetFunction, CUfunction *, CUmodule, const char *)           \
+	X(cuModuleGetGlobal_v2, CUdeviceptr *, size_t *, CUmodule,             \
+	  const char *)                                                        \
+	X(cuFuncGetAttribute, int *, CUfunction_attribute, CUfunction)         \
+	X(cuFuncSetAttribute, CUfunction, CUfunction_attribute, int)           \
+	X(cuOccupancyMaxPotentialBlockSize, int *, int *, CUfunction,          \
+	  CUoccupancyB2DSize, size_t, int)                                     \
+	X(cuOccupancyMaxActiveBlocksPerMultiprocessor, int *, CUfunction, int, \
+	  size_t)                                                              \
+	X(cuLaunchKernel, CUfunction, unsigned int, unsigned int,              \
+	  unsigned int, unsigned int, unsigned int, unsigned int,              \
+	  unsigned int, CUstream, void **, void **)                            \
+	X(cuLaunchHostFunc, CUstream, CUhostFn, void *)                        \
+	X(cuMemGetInfo_v2, size_t *, size_t *)                                 \
+	X(cuMemAlloc_v2, CUdeviceptr *, size_t)                                \
+	X(cuMemAllocPitch_v2, CUdeviceptr *, size_t *, size_t, size_t,         \
+	  unsigned int)                                                        \
+	X(cuMemAllocManaged, CUdeviceptr *, size_t, unsigned int)              \
+	X(cuMemFree_v2, CUdeviceptr)                                           \
+	X(cuMemGetAddressRange_v2, CUdeviceptr *, size_t *, CUdeviceptr)       \
+	X(cuPointerGetAttribute, void *, CUpointer_attribute, CUdeviceptr)     \
+	X(cuMemAllocHost_v2, void **, size_t)                                  \
+	X(cuMemHostAlloc, void **, size_t, unsigned int)                       \
+	X(cuMemFreeHost, void *)                                               \
+	X(cuMemHostRegister_v2, void *, size_t, unsigned int)                  \
+	X(cuMemHostUnregister, void *)                                         \
+	X(cuMemHostGetDevicePointer_v2, CUdeviceptr *, void *, unsigned int)   \
+	X(cuMemcpy, CUdeviceptr, CUdeviceptr, size_t)                          \
+	X(cuMemcpyAsync, CUdeviceptr, CUdeviceptr, size_t, CUstream)           \
+	X(cuMemcpyHtoD_v2, CUdeviceptr, const void *, size_t)                  \
+	X(cuMemcpyDtoH_v2, void *, CUdeviceptr, size_t)                        \
+	X(cuMemcpyDtoD_v2, CUdeviceptr, CUdeviceptr, size_t)                   \
+	X(cuMemcpyHtoDAsync_v2, CUdeviceptr, const void *, size_t, CUstream)   \
+	X(cuMemcpyDtoHAsync_v2, void *, CUdeviceptr, size_t, CUstream)         \
+	X(cuMemcpyDtoDAsync_v2, CUdeviceptr, CUdeviceptr, size_t, CUstream)    \
+	X(cuMemsetD8_v2, CUdeviceptr, unsigned char, size_t)                   \
+	X(cuMemsetD16_v2, CUdeviceptr, unsigned short, size_t)                 \
+	X(cuMemsetD32_v2, CUdeviceptr, unsigned int, size_t)                   \
+	X(cuMemsetD8Async, CUdeviceptr, unsigned char, size_t, CUstream)       \
+	X(cuMemsetD32Async, CUdeviceptr, unsigned int, size_t, CUstream)       \
+	X(cuStreamCreate, CUstream *, unsigned int)                            \
+	X(cuStreamDestroy_v2, CUstream)                                        \
+	X(cuStreamGetFlags, CUstream, unsigned int *)                          \
+	X(cuStreamGetCtx, CUstream, CUcontext *)                               \
+	X(cuStreamQuery, CUstream)                                             \
+	X(cuStreamSynchronize, CUstream)                                       \
+	X(cuStreamWaitEvent, CUstream, CUevent, unsigned int)                  \
+	X(cuStreamAddCallback, CUstream, CUstreamCallback, void *,             \
+	  unsigned int)                                                        \
+	X(cuEventCreate, CUevent *, unsigned int)                              \
+	X(cuEventDestroy_v2, CUevent)                                          \
+	X(cuEventRecord, CUevent, CUstream)                                    \
+	X(cuEventQuery, CUevent)                                               \
+	X(cuEventSynchronize, CUevent)                                         \
+	X(cuEventElapsedTime_v2, float *, CUevent, CUevent)
+
+#endif
