@@ -1,0 +1,83 @@
+# libptxio, static and shared, from one set of objects.
+
+lib_LIBRARIES += lib/libptxio.a
+lib_libptxio_a_SOURCES = \
+	host/calls/descriptor.c \
+	host/calls/path.c \
+	host/calls/process.c \
+	host/calls/transfer.c \
+	host/driver.c \
+	host/driver.h \
+	host/error.c \
+	host/error.h \
+	host/load/identify.c \
+	host/load/image.c \
+	host/load/image.h \
+	host/load/library.c \
+	host/load/program.c \
+	host/load/program.h \
+	host/load/start_up.c \
+	host/load/units.h \
+	host/server/attach.c \
+	host/server/call.c \
+	host/server/call.h \
+	host/server/descriptors.c \
+	host/server/descriptors.h \
+	host/server/ending.c \
+	host/server/file.c \
+	host/server/file.h \
+	host/server/output.c \
+	host/server/output.h \
+	host/server/render.c \
+	host/server/render.h \
+	host/server/serve.c \
+	host/server/server.c \
+	host/server/server.h \
+	host/server/translate.c \
+	host/server/translate.h \
+	host/session/buffer.c \
+	host/session/compile.c \
+	host/session/device.c \
+	host/session/launch.c \
+	host/session/limits.c \
+	host/session/module.c \
+	host/session/module.h \
+	host/session/session.c \
+	host/session/session.h \
+	host/version.c \
+	$(PTX_FILES)
+nodist_lib_libptxio_a_SOURCES = device/units.c
+
+AM_CFLAGS += -fvisibility=hidden
+host/driver.$(OBJEXT): AM_CPPFLAGS += -DPTXIO_SIMULATOR_DIR='"$(pkglibdir)"'
+
+HOST_LIBS = -pthread $(LIBS)
+LINK_LIBPTXIO = lib/libptxio.a $(HOST_LIBS)
+
+sharedlibdir = $(libdir)
+sharedlib_PROGRAMS = lib/libptxio.so.0
+lib_libptxio_so_0_SOURCES =
+lib_libptxio_so_0_DEPENDENCIES = lib/libptxio.a host/libptxio.sym
+lib_libptxio_so_0_LDFLAGS = -shared -Wl,-soname,libptxio.so.0 \
+	-Wl,--version-script=$(srcdir)/host/libptxio.sym \
+	-Wl,--whole-archive,lib/libptxio.a,--no-whole-archive
+lib_libptxio_so_0_LDADD = $(HOST_LIBS)
+
+noinst_DATA += lib/libptxio.so
+lib/libptxio.so: lib/libptxio.so.0
+	$(AM_V_GEN)rm -f $@ && $(LN_S) libptxio.so.0 $@
+
+INSTALL_DATA_HOOKS += install-libptxio-link
+UNINSTALL_HOOKS += uninstall-libptxio-link
+install-libptxio-link: uninstall-libptxio-link
+	$(LN_S) libptxio.so.0 "$(DESTDIR)$(libdir)/libptxio.so"
+uninstall-libptxio-link:
+	rm -f "$(DESTDIR)$(libdir)/libptxio.so"
+
+pkgconfig_DATA = host/ptxio.pc
+host/ptxio.pc: host/ptxio.pc.in Makefile
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(SUBSTITUTE) $< >$@
+
+EXTRA_DIST += host/libptxio.sym host/ptxio.pc.in
+CLEANFILES += host/ptxio.pc lib/libptxio.so

@@ -1,0 +1,60 @@
+# The commands: nvptx-run, ptxio-cc and ptxio-sim.
+
+bin_PROGRAMS += bin/nvptx-run
+bin_nvptx_run_SOURCES = \
+	nvptx-run/arguments.c \
+	nvptx-run/arguments.h \
+	nvptx-run/main.c \
+	nvptx-run/options.c \
+	nvptx-run/options.h
+bin_nvptx_run_LDADD = $(LINK_LIBPTXIO)
+
+COMMAND_SCRIPTS = bin/ptxio-cc bin/ptxio-sim
+bin_SCRIPTS += $(COMMAND_SCRIPTS)
+CLEANFILES += $(COMMAND_SCRIPTS)
+EXTRA_DIST += nvptx-run/ptxio-cc.in nvptx-run/ptxio-sim.in
+$(COMMAND_SCRIPTS): bin/%: nvptx-run/%.in Makefile
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(SUBSTITUTE) $< >$@ && chmod +x $@
+
+recipedir = $(pkgdatadir)/cc
+dist_recipe_DATA = nvptx-run/cc/clang.sh
+
+# So that ordinary C compiles with no C library, each standard header that
+# <ptxio/posix.h> covers a part of stands for the whole of it.
+libcdir = $(pkgdatadir)/libc
+libcsysdir = $(libcdir)/sys
+libc_DATA = share/ptxio/libc/assert.h share/ptxio/libc/errno.h \
+	share/ptxio/libc/fcntl.h share/ptxio/libc/stdio.h \
+	share/ptxio/libc/stdlib.h share/ptxio/libc/string.h \
+	share/ptxio/libc/time.h share/ptxio/libc/unistd.h
+libcsys_DATA = share/ptxio/libc/sys/stat.h share/ptxio/libc/sys/types.h
+CLEANFILES += $(libc_DATA) $(libcsys_DATA)
+$(libc_DATA) $(libcsys_DATA):
+	@$(MKDIR_P) $(@D)
+	$(AM_V_at)echo '#include <ptxio/posix.h>' >$@
+
+# Each PLACE:SOURCE is a link in the build tree to a folder of the sources.
+MIRRORED = include/ptxio:include/ptxio share/ptxio/cc:nvptx-run/cc \
+	share/ptxio/device:device
+
+noinst_DATA += share/ptxio/.mirrored
+share/ptxio/.mirrored: Makefile
+	$(AM_V_at)for pair in $(MIRRORED); do \
+		place=$${pair%:*}; \
+		if test -L $$place || test ! -e $$place; then \
+			$(MKDIR_P) $${place%/*} && rm -f $$place && \
+			$(LN_S) "$(abs_srcdir)/$${pair#*:}" $$place || exit; \
+		fi; \
+	done; touch $@
+
+CLEAN_HOOKS += clean-mirror
+clean-mirror:
+	rm -f share/ptxio/.mirrored
+	for pair in $(MIRRORED); do \
+		test ! -L $${pair%:*} || rm $${pair%:*}; \
+	done
+
+# What a rule that runs ptxio-cc from the build tree depends on.
+PTXIO_CC_DEPENDS = bin/ptxio-cc share/ptxio/.mirrored $(libc_DATA) \
+	$(libcsys_DATA)

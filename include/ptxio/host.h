@@ -253,6 +253,10 @@ int ptxio_session_load(struct ptxio_session *session, const char *name,
 		       const void *text, size_t size,
 		       struct ptxio_module **module);
 
+/* The same, from a file or a pipe; also fails as open and read do. */
+int ptxio_session_load_file(struct ptxio_session *session, const char *path,
+			    struct ptxio_module **module);
+
 /* A dimension of 0 counts as 1. */
 struct ptxio_shape {
 	unsigned int grid[3];
@@ -271,12 +275,12 @@ struct ptxio_argument {
  *
  * The kernel's calls are served during ptxio_session_wait(), or at any time
  * after ptxio_server_start(). Under CUDA_LAUNCH_BLOCKING=1 the session starts
- * that thread itself.
+ * that thread itself. A launch after a finished wait resumes the server.
  *
  * Return: 0, -ENOENT for no such kernel, -EINVAL for arguments or a shape that
  * it cannot take, -EFAULT after a fault, -ENOMEM or -EIO.
  */
-int ptxio_module_launch(struct ptxio_module *module, const char *kernel,
+int ptxio_module_launch(struct ptxio_module *module, const char *name,
 			const struct ptxio_shape *shape,
 			const struct ptxio_argument *arguments, size_t count);
 

@@ -1,0 +1,295 @@
+/*
+ * Picks from the device library, function by function: JIT time grows with the
+ * PTX, and even a losing weak definition must match the program's prototype.
+ */
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/load/image.h"
+#include "host/load/units.h"
+
+enum use {
+	UNUSED,
+	DECLARED, /* mentioned, but defined elsewhere */
+	KEPT,
+};
+
+struct candidate {
+	const struct ptxio_unit *unit;
+	struct ptx_module module;
+	unsigned char *uses; /* an enum use for each item */
+	bool needed;
+};
+
+struct selection {
+	const struct ptxio_program *program;
+	struct candidate *candidates;
+	size_t count;
+	struct ptx_table supplied;
+	struct ptxio_error *error;
+};
+
+/* A candidate whose items' references are being followed. */
+struct visit {
+	struct selection *selection;
+	struct candidate *candidate;
+};
+
+static int supply(struct selection *selection, const struct ptx_item *wanted);
+
+static unsigned char *use_of(const struct candidate *candidate,
+			     const struct ptx_item *item)
+{
+	return &candidate->uses[item - candidate->module.items];
+}
+
+static int keep(struct selection *selection, struct candidate *candidate,
+		const struct ptx_item *item);
+
+/* The recursion is as deep as the library's own calls, whatever the program. */
+static int follow(void *context, const char *name, size_t length)
+{
+	const struct visit *visit = context;
+	struct candidate *candidate = visit->candidate;
+	const struct ptx_item *item = ptx_find(&candidate->module, name, length);
+
+	if (!item || *use_of(candidate, item) != UNUSED)
+		return 0;
+	if (item->linkage == PTX_INTERNAL)
+		return keep(visit->selection, candidate, item);
+	*use_of(candidate, item) = DECLARED;
+	return supply(visit->selection, item);
+}
+
+static int keep(struct selection *selection, struct candidate *candidate,
+		const struct ptx_item *item)
+{
+	struct visit visit = { selection, candidate };
+
+	*use_of(candidate, item) = KEPT;
+	candidate->needed = true;
+	return ptx_visit_references(&candidate->module, item, follow, &visit);
+}
+
+static const struct ptx_item *offered(const struct candidate *candidate,
+				      const char *name)
+{
+	const struct ptx_item *item =
+		ptx_find(&candidate->module, name, strlen(name));
+
+	return item && item->defined && item->linkage != PTX_INTERNAL ? item :
+									NULL;
+}
+
+static int take(struct selection *selection, struct candidate *candidate,
+		const struct ptx_item *item)
+{
+	void **slot = ptx_table_slot(&selection->supplied, item->name,
+				     strlen(item->name));
+
+	if (!slot)
+		return ptxio_fail_memory(selection->error);
+	*slot = candidate;
+	return keep(selection, candidate, item);
+}
+
+static int mismatch(const struct selection *selection,
+		    const struct ptx_item *wanted, const struct ptx_item *found)
+{
+	char theirs[256], ours[256];
+
+	return ptxio_fail(
+		selection->error, -ENOEXEC,
+		"%s:%u: the program declares %s, but the device library has %s: include <ptxio/posix.h>",
+		selection->program->name, wanted->line,
+		ptx_signature_format(theirs, sizeof(theirs), wanted->name,
+				     &wanted->signature),
+		ptx_signature_format(ours, sizeof(ours), found->name,
+				     &found->signature));
+}
+
+/* A name that the library lacks is the driver's, or the JIT will report it. */
+static int supply(struct selection *selection, const struct ptx_item *wanted)
+{
+	const struct ptx_item *unfit = NULL;
+
+	if (ptxio_program_find(selection->program, wanted->name) ||
+	    ptx_table_get(&selection->supplied, wanted->name,
+			  strlen(wanted->name)))
+		return 0;
+	for (size_t i = 0; i < selection->count; i++) {
+		struct candidate *candidate = &selection->candidates[i];
+		const struct ptx_item *item = offered(candidate, wanted->name);
+
+		if (!item || item->kind != wanted->kind)
+			continue;
+		if (item->kind != PTX_FUNC ||
+		    ptx_signatures_match(&item->signature, &wanted->signature))
+			return take(selection, candidate, item);
+		unfit = item;
+	}
+	return unfit ? mismatch(selection, wanted, unfit) : 0;
+}
+
+static int supply_program(struct selection *selection)
+{
+	static const struct ptx_item start = { .name = "__main",
+					       .kind = PTX_ENTRY };
+	const struct ptxio_program *program = selection->program;
+	int status = program->start_up ? supply(selection, &start) : 0;
+
+	for (size_t i = 0; i < program->part_count; i++) {
+		const struct ptx_module *module = &program->parts[i].module;
+
+		for (size_t j = 0; j < module->item_count && status == 0; j++)
+			if (module->items[j].linkage == PTX_EXTERN)
+				status = supply(selection, &module->items[j]);
+	}
+	return status;
+}
+
+/* errno takes shared memory, which a CUDA kernel that only prints may need. */
+static bool may_use_errno(const struct ptx_item *item)
+{
+	return item->linkage == PTX_EXTERN && item->kind == PTX_FUNC &&
+	       strcmp(item->name, "vprintf") != 0 &&
+	       strcmp(item->name, "malloc") != 0 &&
+	       strcmp(item->name, "free") != 0 &&
+	       strcmp(item->name, "__assertfail") != 0;
+}
+
+static enum ptxio_libc libc_of(const struct ptxio_program *program)
+{
+	for (size_t i = 0; i < program->part_count; i++) {
+		const struct ptx_module *module = &program->parts[i].module;
+
+		for (size_t j = 0; j < module->item_count; j++)
+			if (may_use_errno(&module->items[j]))
+				return PTXIO_LIBC_BARE;
+	}
+	return PTXIO_LIBC_ANY;
+}
+
+/* Library code must not need more than the program's most modest module. */
+static unsigned int target_of(const struct ptxio_program *program)
+{
+	unsigned int target = UINT_MAX;
+
+	for (size_t i = 0; i < program->part_count; i++) {
+		const struct ptx_module *module = &program->parts[i].module;
+
+		if (module->text != program->start_up && module->target < target)
+			target = module->target;
+	}
+	return target < 30 ? 30 : target;
+}
+
+static int add_candidate(struct selection *selection,
+			 const struct ptxio_unit *unit, unsigned int target)
+{
+	struct candidate *candidate =
+		PTX_APPEND(selection->candidates, selection->count);
+	struct ptx_diagnostic fault;
+
+	if (!candidate)
+		return ptxio_fail_memory(selection->error);
+	candidate->unit = unit;
+	if (ptx_parse(&candidate->module, unit->text, strlen(unit->text), 1,
+		      &fault) < 0)
+		return ptxio_fail(selection->error, -ENOMEM, "%s:%u: %s",
+				  unit->name, fault.line, fault.message);
+	if (candidate->module.target > target)
+		ptx_release(&candidate->module);
+	candidate->uses = calloc(candidate->module.item_count + 1, 1);
+	return candidate->uses ? 0 : ptxio_fail_memory(selection->error);
+}
+
+static int gather_candidates(struct selection *selection)
+{
+	enum ptxio_libc libc = libc_of(selection->program);
+	unsigned int target = target_of(selection->program);
+	int status = 0;
+
+	for (const struct ptxio_unit *unit = ptxio_units;
+	     unit->name && status == 0; unit++)
+		if (unit->libc == PTXIO_LIBC_ANY || unit->libc == libc)
+			status = add_candidate(selection, unit, target);
+	return status;
+}
+
+static void write_range(FILE *stream, const struct ptx_module *module,
+			struct ptx_range range)
+{
+	(void)fwrite(module->text + range.start, 1, range.end - range.start,
+		     stream);
+}
+
+/* Turns ".visible HEAD BODY" into ".extern HEAD;". */
+static void write_declaration(FILE *stream, const struct ptx_module *module,
+			      const struct ptx_item *item)
+{
+	struct ptx_range head = item->text;
+
+	head.start += strcspn(module->text + head.start, " \t\n");
+	if (item->body.end)
+		head.end = item->body.start;
+	while (strchr("=; \t\n", module->text[head.end - 1]))
+		head.end--;
+	(void)fputs(".extern", stream);
+	write_range(stream, module, head);
+	(void)fputc(';', stream);
+}
+
+static int write_candidate(struct ptxio_image *image,
+			   const struct candidate *candidate)
+{
+	const struct ptx_module *module = &candidate->module;
+	FILE *stream = ptxio_image_open(image, "%s", candidate->unit->name);
+
+	if (!stream)
+		return -ENOMEM;
+	write_range(stream, module, module->header);
+	for (size_t i = 0; i < module->item_count; i++) {
+		const struct ptx_item *item = &module->items[i];
+		unsigned char *use = use_of(
+			candidate,
+			ptx_find(module, item->name, strlen(item->name)));
+
+		if (*use == UNUSED)
+			continue;
+		(void)fputc('\n', stream);
+		if (*use == KEPT) {
+			write_range(stream, module, item->text);
+		} else {
+			write_declaration(stream, module, item);
+			*use = UNUSED;
+		}
+	}
+	(void)fputc('\n', stream);
+	return ptxio_image_close(stream);
+}
+
+int ptxio_image_add_library(struct ptxio_image *image,
+			    const struct ptxio_program *program,
+			    struct ptxio_error *error)
+{
+	struct selection selection = { .program = program, .error = error };
+	int status = gather_candidates(&selection);
+
+	if (status == 0)
+		status = supply_program(&selection);
+	for (size_t i = 0; i < selection.count; i++) {
+		struct candidate *candidate = &selection.candidates[i];
+
+		if (status == 0 && candidate->needed &&
+		    write_candidate(image, candidate) < 0)
+			status = ptxio_fail_memory(error);
+		ptx_release(&candidate->module);
+		free(candidate->uses);
+	}
+	free(selection.candidates);
+	ptx_table_release(&selection.supplied);
+	return status;
+}

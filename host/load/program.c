@@ -1,0 +1,174 @@
+#include "host/load/program.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_PROGRAM_SIZE ((size_t)PTXIO_MAX_PROGRAM_MIB << 20)
+
+static int too_large(const char *name, struct ptxio_error *error)
+{
+	return ptxio_fail(error, -ENOEXEC,
+			  "%s: a program may have at most %d MiB", name,
+			  PTXIO_MAX_PROGRAM_MIB);
+}
+
+/* Stops one byte past the limit. */
+static int read_stream(FILE *file, char **text, size_t *size)
+{
+	size_t capacity = 1 << 18;
+
+	do {
+		char *grown;
+
+		capacity = capacity < MAX_PROGRAM_SIZE / 2 ?
+				   2 * capacity :
+				   MAX_PROGRAM_SIZE + 1;
+		grown = realloc(*text, capacity);
+		if (!grown)
+			return -ENOMEM;
+		*text = grown;
+		*size += fread(grown + *size, 1, capacity - *size, file);
+	} while (!feof(file) && !ferror(file) && *size <= MAX_PROGRAM_SIZE);
+	return ferror(file) ? -errno : 0;
+}
+
+int ptxio_read_program(const char *path, char **text, size_t *size,
+		       struct ptxio_error *error)
+{
+	FILE *file = fopen(path, "rbe");
+	int status;
+
+	*text = NULL;
+	*size = 0;
+	status = file ? read_stream(file, text, size) : -errno;
+	if (file)
+		(void)fclose(file);
+	if (status == 0)
+		return 0;
+	free(*text);
+	*text = NULL;
+	return ptxio_fail(error, status, "%s: %s", PTXIO_ESCAPED(path),
+			  strerror(-status));
+}
+
+/* Two strong definitions are left for the JIT's linker to report. */
+static int index_definitions(struct ptxio_program *program,
+			     const struct ptx_module *module)
+{
+	for (size_t i = 0; i < module->item_count; i++) {
+		struct ptx_item *item = &module->items[i];
+		const struct ptx_item *known;
+		void **slot;
+
+		if (!item->defined || item->linkage == PTX_INTERNAL)
+			continue;
+		slot = ptx_table_slot(&program->definitions, item->name,
+				      strlen(item->name));
+		if (!slot)
+			return -ENOMEM;
+		known = *slot;
+		if (!known || known->linkage != PTX_VISIBLE)
+			*slot = item;
+	}
+	return 0;
+}
+
+int ptxio_program_add(struct ptxio_program *program, const char *text,
+		      size_t size, unsigned int first_line,
+		      struct ptxio_error *error)
+{
+	struct ptxio_part *part = PTX_APPEND(program->parts, program->part_count);
+	struct ptx_diagnostic fault;
+	int status;
+
+	if (!part)
+		return ptxio_fail_memory(error);
+	part->first_line = first_line;
+	status = ptx_parse(&part->module, text, size, first_line, &fault);
+	if (status == -EINVAL)
+		return ptxio_fail(error, -ENOEXEC, "%s:%u: %s", program->name,
+				  fault.line, PTXIO_ESCAPED(fault.message));
+	if (status < 0 || index_definitions(program, &part->module) < 0)
+		return ptxio_fail_memory(error);
+	if (part->module.address_size != 64)
+		return ptxio_fail(
+			error, -ENOEXEC,
+			"%s:%u: only .address_size 64 can run: compile the program for nvptx64 (-m64)",
+			program->name, part->module.address_size_line);
+	return 0;
+}
+
+static bool is_blank(const char *text, size_t size)
+{
+	while (size && strchr(" \t\r\n", text[size - 1]))
+		size--;
+	return !size;
+}
+
+static unsigned int count_lines(const char *text, const char *end)
+{
+	unsigned int lines = 0;
+
+	for (; (text = memchr(text, '\n', end - text)); text++)
+		lines++;
+	return lines;
+}
+
+static int add_modules(struct ptxio_program *program, const char *text,
+		       size_t size, struct ptxio_error *error)
+{
+	unsigned int line = 1;
+	int status = 0;
+
+	for (size_t at = 0, length; at < size && status == 0; at += length + 1) {
+		length = strnlen(text + at, size - at);
+		if (program->part_count == PTXIO_MAX_MODULES)
+			return ptxio_fail(
+				error, -ENOEXEC,
+				"%s: a program may have at most %d modules",
+				program->name, PTXIO_MAX_MODULES);
+		if (!is_blank(text + at, length))
+			status = ptxio_program_add(program, text + at, length,
+						   line, error);
+		line += count_lines(text + at, text + at + length);
+	}
+	return status;
+}
+
+int ptxio_program_parse(struct ptxio_program *program, const char *name,
+			const char *text, size_t size, struct ptxio_error *error)
+{
+	const char *kind;
+	int status;
+
+	*program = (struct ptxio_program){ 0 };
+	ptxio_escape(program->name, sizeof(program->name), name);
+	if (size > MAX_PROGRAM_SIZE)
+		return too_large(program->name, error);
+	status = add_modules(program, text, size, error);
+	if (status == 0 && !program->part_count)
+		return ptxio_fail(error, -ENOEXEC, "%s: the program is empty",
+				  program->name);
+	kind = status == -ENOEXEC ? ptxio_identify_file(text, size) : NULL;
+	if (kind)
+		return ptxio_fail(error, status, "%s: not PTX but %s",
+				  program->name, kind);
+	return status;
+}
+
+void ptxio_program_release(struct ptxio_program *program)
+{
+	for (size_t i = 0; i < program->part_count; i++)
+		ptx_release(&program->parts[i].module);
+	ptx_table_release(&program->definitions);
+	free(program->parts);
+	free(program->start_up);
+}
+
+const struct ptx_item *ptxio_program_find(const struct ptxio_program *program,
+					  const char *name)
+{
+	return ptx_table_get(&program->definitions, name, strlen(name));
+}

@@ -1,0 +1,22 @@
+/* A loaded program, and what launching its kernels takes. */
+#ifndef PTXIO_SESSION_MODULE_H
+#define PTXIO_SESSION_MODULE_H
+
+#include "host/session/session.h"
+
+struct ptxio_kernel {
+	CUfunction function; /* NULL until first launched */
+	size_t parameter_count;
+	size_t parameter_sizes[];
+};
+
+struct ptxio_module {
+	struct ptxio_module *next;
+	struct ptxio_session *session;
+	CUmodule handle;
+	const char *name; /* escaped, for messages */
+	struct ptx_table kernels;
+	struct ptx_arena arena;
+};
+
+#endif

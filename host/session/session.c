@@ -1,0 +1,197 @@
+/* A session's life and settings. */
+#include "host/session/session.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_OPTIMISATION 4
+
+int ptxio_session_new(struct ptxio_session **result)
+{
+	struct ptxio_session *session = calloc(1, sizeof(*session));
+	int status = session ? ptxio_server_new(&session->server) : -ENOMEM;
+
+	*result = NULL;
+	if (!session || status < 0) {
+		free(session);
+		return status;
+	}
+	session->driver = &session->server->driver;
+	session->optimisation = MAX_OPTIMISATION;
+	*result = session;
+	return 0;
+}
+
+static void close_context(struct ptxio_session *session)
+{
+	if (session->stream && ptxio_session_enter(session, false) == 0) {
+		session->driver->cuStreamDestroy_v2(session->stream);
+		ptxio_session_leave(session, 0);
+	}
+	if (session->context)
+		session->driver->cuCtxDestroy_v2(session->context);
+	session->stream = NULL;
+	session->context = NULL;
+}
+
+void ptxio_session_free(struct ptxio_session *session)
+{
+	if (!session)
+		return;
+	if (session->launches_in_flight) {
+		ptxio_server_cancel(session->server);
+		ptxio_session_wait(session, -1);
+	}
+	ptxio_server_stop(session->server);
+	ptxio_server_detach_all(session->server);
+	ptxio_session_forget_buffers(session);
+	ptxio_session_forget_modules(session);
+	close_context(session);
+	ptxio_server_free(session->server);
+	free(session);
+}
+
+const char *ptxio_session_error(const struct ptxio_session *session)
+{
+	return session->error.text;
+}
+
+struct ptxio_server *ptxio_session_server(struct ptxio_session *session)
+{
+	return session->server;
+}
+
+const char *ptxio_session_fallback(const struct ptxio_session *session)
+{
+	return *session->fallback ? session->fallback : NULL;
+}
+
+static int set_size(struct ptxio_session *session, size_t *size, uint64_t value)
+{
+	if (!value)
+		return ptxio_fail(&session->error, -EINVAL,
+				  "a stack or heap size must be at least 1");
+	*size = value;
+	return 0;
+}
+
+int ptxio_session_set(struct ptxio_session *session,
+		      enum ptxio_session_setting setting, uint64_t value)
+{
+	if (session->context)
+		return ptxio_fail(&session->error, -EBUSY,
+				  "settings are fixed once the session is open");
+	switch (setting) {
+	case PTXIO_STACK_SIZE:
+		return set_size(session, &session->stack_size, value);
+	case PTXIO_HEAP_SIZE:
+		return set_size(session, &session->heap_size, value);
+	case PTXIO_OPTIMISATION:
+		if (value > MAX_OPTIMISATION)
+			return ptxio_fail(
+				&session->error, -EINVAL,
+				"the optimisation level must be from 0 to %d, not %" PRIu64,
+				MAX_OPTIMISATION, value);
+		session->optimisation = value;
+		return 0;
+	case PTXIO_LINE_INFO:
+		session->line_info = value;
+		return 0;
+	case PTXIO_DEBUG_INFO:
+		session->debug_info = value;
+		return 0;
+	}
+	return ptxio_fail(&session->error, -EINVAL, "no session setting is %d",
+			  (int)setting);
+}
+
+static int open_context(struct ptxio_session *session)
+{
+	const struct ptxio_driver *driver = session->driver;
+	CUresult result = driver->cuCtxCreate_v2(
+		&session->context, CU_CTX_SCHED_AUTO, session->device);
+	int status;
+
+	if (result) {
+		session->context = NULL;
+		return ptxio_driver_fail(driver, &session->error, result,
+					 "cannot create a CUDA context");
+	}
+	result = driver->cuStreamCreate(&session->stream, CU_STREAM_DEFAULT);
+	status = result ? ptxio_driver_fail(driver, &session->error, result,
+					    "cannot create a CUDA stream") :
+			  ptxio_session_set_limits(session);
+	return ptxio_session_leave(session, status);
+}
+
+int ptxio_session_open(struct ptxio_session *session, const char *device)
+{
+	int status;
+
+	if (session->context || session->server->attachments)
+		return ptxio_fail(&session->error, -EBUSY,
+				  "the session already has a device");
+	status = ptxio_session_choose_device(session, device);
+	if (status == 0)
+		status = open_context(session);
+	if (status < 0)
+		close_context(session);
+	return status;
+}
+
+int ptxio_session_relay(struct ptxio_session *session, int status)
+{
+	if (status < 0)
+		ptxio_fail(&session->error, status, "%s",
+			   ptxio_server_error(session->server));
+	return status;
+}
+
+static int push_context(struct ptxio_session *session)
+{
+	CUresult result;
+
+	if (!session->context)
+		return ptxio_fail(&session->error, -ENODEV,
+				  "the session is not open");
+	result = session->driver->cuCtxPushCurrent_v2(session->context);
+	return result ? ptxio_driver_fail(session->driver, &session->error,
+					  result, "cannot use the context") :
+			0;
+}
+
+int ptxio_session_enter(struct ptxio_session *session, bool settle)
+{
+	int status = 0;
+
+	if (settle && (session->launches_in_flight || session->faulted))
+		status = ptxio_session_wait(session, -1);
+	return status < 0 ? status : push_context(session);
+}
+
+int ptxio_session_leave(struct ptxio_session *session, int status)
+{
+	CUcontext popped;
+
+	session->driver->cuCtxPopCurrent_v2(&popped);
+	return status;
+}
+
+int ptxio_session_wait(struct ptxio_session *session, int timeout_ms)
+{
+	int status = push_context(session);
+
+	if (status < 0)
+		return status;
+	status = ptxio_session_relay(
+		session, ptxio_server_wait(session->server, session->stream,
+					   timeout_ms));
+	if (status != -ETIMEDOUT)
+		session->launches_in_flight = 0;
+	if (status == -EFAULT) {
+		session->faulted = true;
+		ptxio_session_advise(session);
+	}
+	return ptxio_session_leave(session, status);
+}

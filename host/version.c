@@ -1,0 +1,6 @@
+#include <ptxio/host.h>
+
+const char *ptxio_version(void)
+{
+	return PACKAGE_VERSION;
+}

@@ -1,0 +1,104 @@
+# shellcheck shell=bash disable=SC2154 # ptxio-cc sets the variables.
+# clang, with no C library. Objects are PTX text, and a program is its modules
+# joined by NULs: nvptx-run links in the device library when it loads one.
+
+inputs=() options=() output='' mode=link
+
+check_version() {
+	local major
+	major=$("$compiler" -dumpversion)
+	[ "${major%%.*}" -ge 19 ] ||
+		die "$compiler is version $major, and variadic functions need 19"
+}
+
+sort_arguments() {
+	while [ $# -gt 0 ]; do
+		case $1 in
+		-o | -D | -U | -I | -L | -l | -x | -M[FQT] | -include | -imacros | \
+			-isystem | -iquote | -idirafter | -Xclang | -mllvm)
+			[ $# -gt 1 ] || die "$1 needs an argument"
+			case $1 in
+			-o) output=$2 ;;
+			-[Ll]) ;;
+			*) options+=("$1" "$2") ;;
+			esac
+			shift
+			;;
+		-o*) output=${1#-o} ;;
+		-c) mode=object ;;
+		-S | -E | -M | -MM | -fsyntax-only | --version | -print-*)
+			mode=other
+			options+=("$1")
+			;;
+		-lm | -lc | -L*) ;;
+		-l*) die "$1: there are no libraries for clang; name the objects" ;;
+		-?*) options+=("$1") ;;
+		*) inputs+=("$1") ;;
+		esac
+		shift
+	done
+}
+
+# By default, the oldest PTX that will do: it runs on every GPU and driver.
+target_options() {
+	local option
+	target=(-march=sm_30 --cuda-feature=+ptx60)
+	for option in "${options[@]}"; do
+		case $option in -march=*) target=() ;; esac
+	done
+}
+
+run_clang() {
+	run "$compiler" --target=nvptx64-nvidia-cuda "${target[@]}" \
+		-Wno-unknown-cuda-version -nostdlibinc -I"$includedir" \
+		-idirafter "$pkgdatadir/libc" "${options[@]}" "$@"
+}
+
+is_ptx() {
+	[[ $1 == *.o || $1 == *.ptx || $1 == *.s ]]
+}
+
+compile_objects() {
+	local input name
+	[[ -z $output || ${#inputs[@]} -eq 1 ]] ||
+		die "-o with -c takes one source file"
+	for input in "${inputs[@]}"; do
+		name=${input##*/}
+		run_clang -S "$input" -o "${output:-${name%.*}.o}"
+	done
+}
+
+link_program() {
+	local input modules=()
+	output=${output:-a.out}
+	for input in "${inputs[@]}"; do
+		[ ! "$input" -ef "$output" ] || die "$input is also the output"
+	done
+	if [ ${#inputs[@]} -eq 1 ] && ! is_ptx "${inputs[0]}"; then
+		run_clang -S "${inputs[0]}" -o "$output"
+		return
+	fi
+	make_scratch
+	for input in "${inputs[@]}"; do
+		if ! is_ptx "$input"; then
+			run_clang -S "$input" -o "$scratch/${#modules[@]}.ptx"
+			input=$scratch/${#modules[@]}.ptx
+		fi
+		modules+=("$input")
+	done
+	# With -z each file is one line, and sed puts a NUL between two.
+	run sed -zn "w $scratch/program" -- "${modules[@]}"
+	run cp -- "$scratch/program" "$output"
+}
+
+compile() {
+	check_version
+	sort_arguments "$@"
+	target_options
+	[[ $mode = other || ${#inputs[@]} -gt 0 ]] || die "no input files"
+	case $mode in
+	other) run_clang "${inputs[@]}" ${output:+-o "$output"} ;;
+	object) compile_objects ;;
+	link) link_program ;;
+	esac
+}

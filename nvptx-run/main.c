@@ -1,0 +1,214 @@
+/*
+ * nvptx-run: runs a PTX program as if it were a process. Signals keep the
+ * dispositions that it inherited, so they act as they would on the program.
+ */
+#include <err.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include "nvptx-run/arguments.h"
+#include "nvptx-run/options.h"
+
+/* GCC's start-up code keeps its stacks' pointers there. */
+#define SHARED_BYTES 1024
+
+#define WAIT_SLICE_MS 20
+#define GRACE_MICROSECONDS 250000
+#define TIMEOUT_MESSAGE "nvptx-run: timed out (--timeout)\n"
+
+struct run {
+	struct options options;
+	struct ptxio_session *session;
+	struct ptxio_server *server;
+};
+
+static volatile sig_atomic_t alarms;
+
+/*
+ * The first alarm asks the poll loop to leave. It may be stuck in the JIT, in a
+ * blocking launch or on a full stderr, so the later ones do not ask.
+ */
+static void on_alarm(int signal)
+{
+	(void)signal;
+	if (++alarms == 2 &&
+	    write(STDERR_FILENO, TIMEOUT_MESSAGE, sizeof(TIMEOUT_MESSAGE) - 1)) {
+		/* Nothing more can be done about a failure. */
+	}
+	if (alarms >= 2)
+		_exit(EXIT_TIMEOUT);
+}
+
+static void start_timer(double seconds)
+{
+	struct sigaction action = { .sa_handler = on_alarm,
+				    .sa_flags = SA_RESTART | SA_NODEFER };
+	int64_t microseconds = (int64_t)(seconds * 1e6) + 1;
+	struct itimerval timer = {
+		.it_value = { microseconds / 1000000, microseconds % 1000000 },
+		.it_interval = { 0, GRACE_MICROSECONDS },
+	};
+	sigset_t only_alarm;
+
+	sigemptyset(&only_alarm);
+	sigaddset(&only_alarm, SIGALRM);
+	if (sigaction(SIGALRM, &action, NULL) < 0 ||
+	    sigprocmask(SIG_UNBLOCK, &only_alarm, NULL) < 0 ||
+	    setitimer(ITIMER_REAL, &timer, NULL) < 0)
+		err(EXIT_ERROR, "cannot set the timer");
+}
+
+static void print_counter(void *data, const char *name, uint64_t value)
+{
+	(void)data;
+	(void)fprintf(stderr, "%s: %" PRIu64 "\n", name, value);
+}
+
+static void print_stats(const struct run *run)
+{
+	if (run->options.stats)
+		ptxio_server_counters(run->server, print_counter, NULL);
+}
+
+/* A running kernel cannot be stopped, and any teardown would wait for it. */
+__attribute__((noreturn)) static void leave_now(const struct run *run,
+						int status)
+{
+	print_stats(run);
+	(void)fflush(NULL);
+	_exit(status);
+}
+
+/* An abort goes on to its trap, and is reported as the fault that it is. */
+static void on_ending(void *run, const struct ptxio_ending *ending)
+{
+	if (!ending->cause)
+		leave_now(run, ending->status);
+}
+
+static int wait_for_program(const struct run *run)
+{
+	int status;
+
+	do {
+		status = ptxio_session_wait(run->session, WAIT_SLICE_MS);
+		if (status == -ETIMEDOUT && alarms) {
+			(void)fputs(TIMEOUT_MESSAGE, stderr);
+			leave_now(run, EXIT_TIMEOUT);
+		}
+	} while (status == -ETIMEDOUT);
+	return status;
+}
+
+static int launch_main(const struct run *run, struct ptxio_module *module,
+		       uint64_t result, uint64_t argv)
+{
+	struct ptxio_shape shape = run->options.shape;
+	const struct ptxio_argument arguments[] = {
+		{ &result, sizeof(result) },
+		{ &run->options.argc, sizeof(run->options.argc) },
+		{ &argv, sizeof(argv) },
+	};
+
+	shape.shared_bytes = SHARED_BYTES;
+	return ptxio_module_launch(module, "__main", &shape, arguments,
+				   sizeof(arguments) / sizeof(*arguments));
+}
+
+static int run_module(struct run *run, struct ptxio_module *module,
+		      int *exit_status)
+{
+	struct ptxio_buffer *result, *argv;
+	int status = ptxio_buffer_new(run->session, NULL, sizeof(int), &result);
+
+	if (status == 0)
+		status = upload_arguments(run->session, run->options.argv,
+					  environ, &argv);
+	if (status == 0)
+		status = launch_main(run, module, ptxio_buffer_address(result),
+				     ptxio_buffer_address(argv));
+	if (status == 0)
+		status = wait_for_program(run);
+	if (status == 0)
+		status = ptxio_buffer_read(result, 0, exit_status, sizeof(int));
+	return status;
+}
+
+static int run_program(struct run *run, int *exit_status)
+{
+	int status = ptxio_session_open(run->session, run->options.device);
+	struct ptxio_module *module;
+
+	if (status == -EINVAL)
+		usage_error("%s", ptxio_session_error(run->session));
+	if (status == 0)
+		status = ptxio_session_load_file(run->session,
+						 run->options.argv[0], &module);
+	if (status < 0)
+		return status;
+	if (ptxio_session_fallback(run->session))
+		warnx("running on the CPU simulator (%s)",
+		      ptxio_session_fallback(run->session));
+	ptxio_server_on_ending(run->server, on_ending, run);
+	if (run->options.server_thread && ptxio_server_start(run->server) < 0)
+		errx(EXIT_ERROR, "%s", ptxio_server_error(run->server));
+	return run_module(run, module, exit_status);
+}
+
+/* Each of the device's files takes one of this process's descriptors. */
+static void raise_descriptor_limit(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+		limit.rlim_cur = limit.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &limit);
+	}
+}
+
+/* Otherwise a program's file could become stderr, and get our messages. */
+static void occupy_closed_streams(void)
+{
+	int fd;
+
+	do
+		fd = open("/dev/null", O_RDWR | O_CLOEXEC);
+	while (fd >= 0 && fd <= STDERR_FILENO);
+	if (fd >= 0)
+		close(fd);
+}
+
+int main(int argc, char **argv)
+{
+	struct run run;
+	int exit_status = EXIT_ERROR;
+	int status;
+
+	program_invocation_short_name = "nvptx-run";
+	raise_descriptor_limit();
+	status = ptxio_session_new(&run.session);
+	if (status < 0) {
+		errno = -status;
+		err(EXIT_ERROR, "cannot start");
+	}
+	occupy_closed_streams();
+	run.server = ptxio_session_server(run.session);
+	parse_options(argc, argv, run.session, &run.options);
+	if (run.options.timeout > 0)
+		start_timer(run.options.timeout);
+
+	if (run_program(&run, &exit_status) < 0)
+		warnx("%s", ptxio_session_error(run.session));
+	/* The service thread may be about to report an exit. */
+	ptxio_server_stop(run.server);
+	print_stats(&run);
+	ptxio_session_free(run.session);
+	return exit_status;
+}
