@@ -22,6 +22,15 @@ TESTS =
 UNIT_TESTS =
 TEST_PTX =
 
+# Targets that each area adds to Automake's hooks.
+INSTALL_HOOKS =
+UNINSTALL_HOOKS =
+CLEAN_HOOKS =
+
+# Folders are known only at make time, so config.status cannot fill them in.
+SUBSTITUTE = $(SED) $(foreach name,prefix bindir includedir libdir pkgdatadir \
+	pkglibdir HOST_LIBS PACKAGE_VERSION,-e 's|[@]$(name)@|$($(name))|g')
+
 include src/local.mk
 include device/local.mk
 include host/local.mk
@@ -30,3 +39,12 @@ include examples/local.mk
 include tests/local.mk
 include tests/sim/local.mk
 include tests/gcc/local.mk
+include tests/grids/local.mk
+include tests/debug/local.mk
+include tests/offload/local.mk
+include tests/bench/local.mk
+include python/local.mk
+
+install-data-local: $(INSTALL_HOOKS)
+uninstall-local: $(UNINSTALL_HOOKS)
+clean-local: $(CLEAN_HOOKS)

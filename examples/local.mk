@@ -1,0 +1,3 @@
+# The examples are built and run by the tests.
+
+TEST_PTX += examples/cat.ptx examples/mandelbrot.ptx examples/wc.ptx

@@ -20,9 +20,8 @@ struct symbol {
 
 #define NEEDED(name) { #name, offsetof(struct ptxio_driver, name), false },
 #define OPTIONAL(name) { #name, offsetof(struct ptxio_driver, name), true },
-static const struct symbol symbols[] = {
-	PTXIO_DRIVER_FUNCTIONS(NEEDED) PTXIO_OPTIONAL_DRIVER_FUNCTIONS(OPTIONAL)
-};
+static const struct symbol symbols[] = { PTXIO_DRIVER_FUNCTIONS(
+	NEEDED) PTXIO_OPTIONAL_DRIVER_FUNCTIONS(OPTIONAL) };
 
 int ptxio_driver_load(struct ptxio_driver *driver, const char *library,
 		      struct ptxio_error *error)
@@ -71,7 +70,8 @@ int ptxio_driver_load_simulator(struct ptxio_driver *driver,
 	static const char *const nearby[] = { "ptxio", "../lib/ptxio" };
 	char folder[PATH_MAX], path[PATH_MAX + 64];
 	const char *library = PTXIO_SIMULATOR_DIR "/" PTXIO_DRIVER_LIBRARY;
-	size_t count = own_folder(folder) ? sizeof(nearby) / sizeof(*nearby) : 0;
+	size_t count =
+		own_folder(folder) ? sizeof(nearby) / sizeof(*nearby) : 0;
 
 	for (size_t i = 0; i < count && library != path; i++) {
 		(void)snprintf(path, sizeof(path), "%s/%s/%s", folder,

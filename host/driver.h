@@ -9,48 +9,48 @@
 
 #define PTXIO_DRIVER_LIBRARY "libcuda.so.1"
 
-#define PTXIO_DRIVER_FUNCTIONS(X) \
-	X(cuInit) \
-	X(cuDriverGetVersion) \
-	X(cuGetErrorName) \
-	X(cuGetErrorString) \
-	X(cuDeviceGet) \
-	X(cuDeviceGetCount) \
-	X(cuDeviceGetName) \
-	X(cuDeviceGetAttribute) \
-	X(cuCtxCreate_v2) \
-	X(cuCtxDestroy_v2) \
-	X(cuCtxGetCurrent) \
-	X(cuCtxPushCurrent_v2) \
-	X(cuCtxPopCurrent_v2) \
-	X(cuCtxGetLimit) \
-	X(cuCtxSetLimit) \
-	X(cuLinkCreate_v2) \
-	X(cuLinkAddData_v2) \
-	X(cuLinkComplete) \
-	X(cuLinkDestroy) \
-	X(cuModuleLoadData) \
-	X(cuModuleUnload) \
-	X(cuModuleGetFunction) \
-	X(cuModuleGetGlobal_v2) \
-	X(cuLaunchKernel) \
-	X(cuMemGetInfo_v2) \
-	X(cuMemAlloc_v2) \
-	X(cuMemFree_v2) \
-	X(cuMemHostAlloc) \
-	X(cuMemFreeHost) \
+#define PTXIO_DRIVER_FUNCTIONS(X)       \
+	X(cuInit)                       \
+	X(cuDriverGetVersion)           \
+	X(cuGetErrorName)               \
+	X(cuGetErrorString)             \
+	X(cuDeviceGet)                  \
+	X(cuDeviceGetCount)             \
+	X(cuDeviceGetName)              \
+	X(cuDeviceGetAttribute)         \
+	X(cuCtxCreate_v2)               \
+	X(cuCtxDestroy_v2)              \
+	X(cuCtxGetCurrent)              \
+	X(cuCtxPushCurrent_v2)          \
+	X(cuCtxPopCurrent_v2)           \
+	X(cuCtxGetLimit)                \
+	X(cuCtxSetLimit)                \
+	X(cuLinkCreate_v2)              \
+	X(cuLinkAddData_v2)             \
+	X(cuLinkComplete)               \
+	X(cuLinkDestroy)                \
+	X(cuModuleLoadData)             \
+	X(cuModuleUnload)               \
+	X(cuModuleGetFunction)          \
+	X(cuModuleGetGlobal_v2)         \
+	X(cuLaunchKernel)               \
+	X(cuMemGetInfo_v2)              \
+	X(cuMemAlloc_v2)                \
+	X(cuMemFree_v2)                 \
+	X(cuMemHostAlloc)               \
+	X(cuMemFreeHost)                \
 	X(cuMemHostGetDevicePointer_v2) \
-	X(cuMemcpyHtoD_v2) \
-	X(cuMemcpyDtoH_v2) \
-	X(cuMemsetD8_v2) \
-	X(cuStreamCreate) \
-	X(cuStreamDestroy_v2) \
-	X(cuStreamQuery) \
+	X(cuMemcpyHtoD_v2)              \
+	X(cuMemcpyDtoH_v2)              \
+	X(cuMemsetD8_v2)                \
+	X(cuStreamCreate)               \
+	X(cuStreamDestroy_v2)           \
+	X(cuStreamQuery)                \
 	X(cuStreamSynchronize)
 
 /* The error log came with CUDA 12.9. */
 #define PTXIO_OPTIONAL_DRIVER_FUNCTIONS(X) \
-	X(cuLogsCurrent) \
+	X(cuLogsCurrent)                   \
 	X(cuLogsDumpToMemory)
 
 struct ptxio_driver {

@@ -51,8 +51,8 @@ nodist_lib_libptxio_a_SOURCES = device/units.c
 AM_CFLAGS += -fvisibility=hidden
 host/driver.$(OBJEXT): AM_CPPFLAGS += -DPTXIO_SIMULATOR_DIR='"$(pkglibdir)"'
 
-HOST_LIBS = -pthread $(LIBS)
-LINK_LIBPTXIO = lib/libptxio.a $(HOST_LIBS)
+HOST_LIBS = -pthread $(FFI_LIBS) $(LIBS)
+LINK_LIBPTXIO = lib/libptxio.a $(FFI_LIBS)
 
 sharedlibdir = $(libdir)
 sharedlib_PROGRAMS = lib/libptxio.so.0
@@ -61,15 +61,16 @@ lib_libptxio_so_0_DEPENDENCIES = lib/libptxio.a host/libptxio.sym
 lib_libptxio_so_0_LDFLAGS = -shared -Wl,-soname,libptxio.so.0 \
 	-Wl,--version-script=$(srcdir)/host/libptxio.sym \
 	-Wl,--whole-archive,lib/libptxio.a,--no-whole-archive
-lib_libptxio_so_0_LDADD = $(HOST_LIBS)
+lib_libptxio_so_0_LDADD = $(FFI_LIBS)
 
 noinst_DATA += lib/libptxio.so
 lib/libptxio.so: lib/libptxio.so.0
 	$(AM_V_GEN)rm -f $@ && $(LN_S) libptxio.so.0 $@
 
-INSTALL_DATA_HOOKS += install-libptxio-link
+INSTALL_HOOKS += install-libptxio-link
 UNINSTALL_HOOKS += uninstall-libptxio-link
 install-libptxio-link: uninstall-libptxio-link
+	$(MKDIR_P) "$(DESTDIR)$(libdir)"
 	$(LN_S) libptxio.so.0 "$(DESTDIR)$(libdir)/libptxio.so"
 uninstall-libptxio-link:
 	rm -f "$(DESTDIR)$(libdir)/libptxio.so"

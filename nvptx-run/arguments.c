@@ -7,8 +7,8 @@
 #include "nvptx-run/options.h"
 
 struct layout {
-	uint64_t address; /* of the block, on the device */
-	char *block; /* NULL while only measuring */
+	uint64_t address;	  /* of the block, on the device */
+	char *block;		  /* NULL while only measuring */
 	size_t pointers, strings; /* where the next of each goes */
 };
 
@@ -42,8 +42,8 @@ int upload_arguments(struct ptxio_session *session, char *const *argv,
 	status = ptxio_buffer_new(session, NULL, size, buffer);
 	if (status < 0)
 		return status;
-	layout = (struct layout){ ptxio_buffer_address(*buffer), calloc(1, size),
-				  0, layout.pointers };
+	layout = (struct layout){ ptxio_buffer_address(*buffer),
+				  calloc(1, size), 0, layout.pointers };
 	if (!layout.block)
 		err(EXIT_ERROR, "cannot copy the arguments");
 	add_list(&layout, argv);

@@ -9,11 +9,11 @@ bin_nvptx_run_SOURCES = \
 	nvptx-run/options.h
 bin_nvptx_run_LDADD = $(LINK_LIBPTXIO)
 
-COMMAND_SCRIPTS = bin/ptxio-cc bin/ptxio-sim
-bin_SCRIPTS += $(COMMAND_SCRIPTS)
-CLEANFILES += $(COMMAND_SCRIPTS)
+SHELL_COMMANDS = bin/ptxio-cc bin/ptxio-sim
+bin_SCRIPTS += $(SHELL_COMMANDS)
+CLEANFILES += $(SHELL_COMMANDS)
 EXTRA_DIST += nvptx-run/ptxio-cc.in nvptx-run/ptxio-sim.in
-$(COMMAND_SCRIPTS): bin/%: nvptx-run/%.in Makefile
+$(SHELL_COMMANDS): bin/%: nvptx-run/%.in Makefile
 	@$(MKDIR_P) $(@D)
 	$(AM_V_GEN)$(SUBSTITUTE) $< >$@ && chmod +x $@
 

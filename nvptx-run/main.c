@@ -38,8 +38,8 @@ static volatile sig_atomic_t alarms;
 static void on_alarm(int signal)
 {
 	(void)signal;
-	if (++alarms == 2 &&
-	    write(STDERR_FILENO, TIMEOUT_MESSAGE, sizeof(TIMEOUT_MESSAGE) - 1)) {
+	if (++alarms == 2 && write(STDERR_FILENO, TIMEOUT_MESSAGE,
+				   sizeof(TIMEOUT_MESSAGE) - 1)) {
 		/* Nothing more can be done about a failure. */
 	}
 	if (alarms >= 2)

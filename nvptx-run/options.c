@@ -14,29 +14,30 @@
 #define MAX_TIMEOUT 1e9
 
 /* X(handler, long name, letter, argument, help) */
-#define OPTIONS(X) \
-	X(stack_size, "stack-size", 'S', "BYTES", \
-	  "stack per thread (default 128K, or what fits)") \
-	X(heap_size, "heap-size", 'H', "BYTES", \
-	  "heap for malloc (default 256M, or what fits)") \
-	X(lanes, "lanes", 'L', "N", "run one block of N lanes, 1 to 32") \
-	X(optlevel, "optlevel", 'O', "N", "JIT optimisation, 0 to 4 (default 4)") \
-	X(lineinfo, "lineinfo", 'g', NULL, "have the JIT keep line numbers") \
-	X(debuginfo, "debuginfo", 'G', NULL, \
-	  "have the JIT keep debug information") \
-	X(device, "device", 0, "WHICH", \
-	  "auto, sim or gpu[:N] (default $PTXIO_DEVICE, or auto)") \
+#define OPTIONS(X)                                                             \
+	X(stack_size, "stack-size", 'S', "BYTES",                              \
+	  "stack per thread (default 128K, or what fits)")                     \
+	X(heap_size, "heap-size", 'H', "BYTES",                                \
+	  "heap for malloc (default 256M, or what fits)")                      \
+	X(lanes, "lanes", 'L', "N", "run one block of N lanes, 1 to 32")       \
+	X(optlevel, "optlevel", 'O', "N",                                      \
+	  "JIT optimisation, 0 to 4 (default 4)")                              \
+	X(lineinfo, "lineinfo", 'g', NULL, "have the JIT keep line numbers")   \
+	X(debuginfo, "debuginfo", 'G', NULL,                                   \
+	  "have the JIT keep debug information")                               \
+	X(device, "device", 0, "WHICH",                                        \
+	  "auto, sim or gpu[:N] (default $PTXIO_DEVICE, or auto)")             \
 	X(grid, "grid", 0, "X[,Y,Z]", "blocks to run; every thread runs main") \
-	X(block, "block", 0, "X[,Y,Z]", "threads in each block") \
-	X(chunk_size, "chunk-size", 0, "BYTES", \
-	  "the most data in one message (default 256K)") \
-	X(short_io, "short-io", 0, NULL, \
-	  "one message per call, so large transfers return short") \
-	X(server_thread, "server-thread", 0, NULL, \
-	  "serve from a second thread, for profilers and debuggers") \
-	X(timeout, "timeout", 0, "SECONDS", "give up after so long") \
-	X(stats, "stats", 0, NULL, "print counters on stderr at the end") \
-	X(help, "help", 'h', NULL, "print this text") \
+	X(block, "block", 0, "X[,Y,Z]", "threads in each block")               \
+	X(chunk_size, "chunk-size", 0, "BYTES",                                \
+	  "the most data in one message (default 256K)")                       \
+	X(short_io, "short-io", 0, NULL,                                       \
+	  "one message per call, so large transfers return short")             \
+	X(server_thread, "server-thread", 0, NULL,                             \
+	  "serve from a second thread, for profilers and debuggers")           \
+	X(timeout, "timeout", 0, "SECONDS", "give up after so long")           \
+	X(stats, "stats", 0, NULL, "print counters on stderr at the end")      \
+	X(help, "help", 'h', NULL, "print this text")                          \
 	X(version, "version", 'V', NULL, "print the version")
 
 /* One option as it was given. */
@@ -77,7 +78,8 @@ void usage_error(const char *format, ...)
 __attribute__((noreturn)) static void reject(const struct given *given,
 					     const char *wanted)
 {
-	usage_error("--%s takes %s, not '%s'", given->name, wanted, given->text);
+	usage_error("--%s takes %s, not '%s'", given->name, wanted,
+		    given->text);
 }
 
 /* Reads a number as C writes it, and moves past it. */
@@ -154,7 +156,8 @@ static void set_server(const struct given *given,
 	struct ptxio_server *server = ptxio_session_server(given->session);
 
 	if (ptxio_server_set(server, setting, value) < 0)
-		usage_error("--%s: %s", given->name, ptxio_server_error(server));
+		usage_error("--%s: %s", given->name,
+			    ptxio_server_error(server));
 }
 
 static void set_stack_size(const struct given *given)
@@ -241,7 +244,8 @@ static void set_help(const struct given *given)
 {
 	(void)given;
 	puts("Usage: nvptx-run [OPTION...] PROGRAM [ARGUMENT...]\n"
-	     "Run a PTX program with the host's files, streams and exit status.\n");
+	     "Run a PTX program with the host's files, streams and exit "
+	     "status.\n");
 	for (const struct row *row = rows; row < rows + ROW_COUNT; row++) {
 		char usage[64];
 
@@ -253,7 +257,8 @@ static void set_help(const struct given *given)
 			printf("      ");
 		printf("%-18s %s\n", usage, row->help);
 	}
-	puts("\nExit status: the program's; 1 for bad usage; 124 after --timeout;\n"
+	puts("\nExit status: the program's; 1 for bad usage; 124 after "
+	     "--timeout;\n"
 	     "127 for launcher errors and device faults.");
 	exit(EXIT_SUCCESS);
 }
@@ -276,11 +281,10 @@ static void describe_to_getopt(char *letters, struct option *names)
 	/* Options end at the program's name. */
 	*letters++ = '+';
 	for (const struct row *row = rows; row < rows + ROW_COUNT; row++) {
-		*names++ = (struct option){
-			row->name,
-			row->argument ? required_argument : no_argument, NULL,
-			code_of(row)
-		};
+		*names++ = (struct option){ row->name,
+					    row->argument ? required_argument :
+							    no_argument,
+					    NULL, code_of(row) };
 		if (row->letter)
 			*letters++ = row->letter;
 		if (row->letter && row->argument)
@@ -317,7 +321,8 @@ void parse_options(int argc, char **argv, struct ptxio_session *session,
 			row++;
 		if (row == rows + ROW_COUNT)
 			usage_error(NULL);
-		row->set(&(struct given){ row->name, optarg, session, options });
+		row->set(
+			&(struct given){ row->name, optarg, session, options });
 	}
 	if (optind >= argc)
 		usage_error("no program file given");

@@ -79,6 +79,20 @@ await() {
 	done
 }
 
+# assemble_and_link PROGRAM ARCH: has NVIDIA's tools build ./linked.cubin from
+# what the launcher would hand to the driver.
+assemble_and_link() {
+	local module
+	need ptxas nvlink
+	rm -rf image
+	mkdir image
+	"$PTXIO_BUILD/tests/tools/link-image" "$1" image
+	for module in image/*.ptx; do
+		ptxas -c -arch="$2" "$module" -o "${module%.ptx}.cubin"
+	done
+	nvlink -arch="$2" image/*.cubin -o linked.cubin
+}
+
 run_one_test() {
 	local name=$1 title=${1#test_}
 	title=${title//_/ }

@@ -16,3 +16,15 @@ if HAVE_CMOCKA
 check_PROGRAMS += $(UNIT_TESTS)
 TESTS += $(UNIT_TESTS)
 endif
+
+check_DATA += $(TEST_PTX)
+CLEANFILES += $(TEST_PTX)
+EXTRA_DIST += $(TEST_PTX:.ptx=.c)
+$(TEST_PTX): %.ptx: %.c $(PTXIO_CC_DEPENDS) $(DEVICE_DEPENDS)
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)bin/ptxio-cc $(CLANG) -O2 -Wall -Wextra $(TEST_PTX_FLAGS) $< -o $@
+
+check_PROGRAMS += tests/tools/link-image
+tests_tools_link_image_LDADD = $(LINK_LIBPTXIO)
+
+EXTRA_DIST += tests/unit/native.h

@@ -8,8 +8,8 @@
  * PTX has no thread-local variables. Shared memory serves any grid at a fixed
  * cost, and needs nothing from whoever launches the kernel.
  */
-static int __attribute__((address_space(3), loader_uninitialized))
-errnos[MAX_THREADS_PER_BLOCK];
+static int __attribute__((address_space(3),
+			  loader_uninitialized)) errnos[MAX_THREADS_PER_BLOCK];
 
 int *ptxio_errno_location(void)
 {
@@ -19,7 +19,7 @@ int *ptxio_errno_location(void)
 char *strerror(int error)
 {
 #define ERROR_TEXT(name, number, text) \
-	case number: \
+	case number:                   \
 		return text;
 	switch (error) {
 		PTXIO_ERRORS(ERROR_TEXT)

@@ -30,13 +30,13 @@ int vsprintf(char *buffer, const char *format, va_list arguments)
 }
 
 /* Ends a variadic function, whose last named parameter is `format`. */
-#define FORWARD_TO(function, ...) \
-	va_list arguments; \
-	int length; \
-\
-	va_start(arguments, format); \
+#define FORWARD_TO(function, ...)                          \
+	va_list arguments;                                 \
+	int length;                                        \
+                                                           \
+	va_start(arguments, format);                       \
 	length = function(__VA_ARGS__, format, arguments); \
-	va_end(arguments); \
+	va_end(arguments);                                 \
 	return posix_result(length)
 
 int printf(const char *format, ...)

@@ -21,16 +21,17 @@ int64_t ptxio_serve_open(struct ptxio_call *call,
 {
 	struct ptxio_descriptors *table = &call->server->descriptors;
 	int flags = ptxio_host_open_flags(args->flags);
-	/* The number comes first, so that EMFILE creates and truncates nothing. */
+	/* The number comes first, so that EMFILE creates and truncates nothing.
+	 */
 	int fd = flags < 0 ? flags : ptxio_descriptors_reserve(table, 0);
 	struct ptxio_file *file;
 	int status;
 
 	if (fd < 0)
 		return fd;
-	status = (int)ptxio_result(TEMP_FAILURE_RETRY(
-		open(call->strings[0], flags | O_NONBLOCK | O_NOCTTY | O_CLOEXEC,
-		     args->mode & MODE_BITS)));
+	status = (int)ptxio_result(TEMP_FAILURE_RETRY(open(
+		call->strings[0], flags | O_NONBLOCK | O_NOCTTY | O_CLOEXEC,
+		args->mode & MODE_BITS)));
 	if (status < 0 && !(flags & O_NONBLOCK) &&
 	    open_would_wait(call->strings[0], -status))
 		return ptxio_call_not_yet(call);

@@ -49,10 +49,10 @@ int64_t ptxio_serve_pread(struct ptxio_call *call,
 
 	if (status < 0)
 		return status;
-	return finish_read(call, file,
-			   ptxio_result(TEMP_FAILURE_RETRY(
-				   pread(file->fd, call->data, args->count,
-					 args->offset))));
+	return finish_read(
+		call, file,
+		ptxio_result(TEMP_FAILURE_RETRY(pread(
+			file->fd, call->data, args->count, args->offset))));
 }
 
 int64_t ptxio_serve_write(struct ptxio_call *call,
@@ -70,16 +70,16 @@ int64_t ptxio_serve_pwrite(struct ptxio_call *call,
 			   const struct ptxio_transfer_args *args)
 {
 	struct ptxio_file *file;
-	int64_t result = args->offset < 0 ?
-				 -EINVAL :
-				 check(call, args->fd, call->request.size, &file);
+	int64_t result = args->offset < 0 ? -EINVAL :
+					    check(call, args->fd,
+						  call->request.size, &file);
 
 	if (result < 0)
 		return result;
 	if (file->callback_stream)
 		return -ESPIPE;
-	result = ptxio_result(TEMP_FAILURE_RETRY(
-		pwrite(file->fd, call->data, call->request.size, args->offset)));
+	result = ptxio_result(TEMP_FAILURE_RETRY(pwrite(
+		file->fd, call->data, call->request.size, args->offset)));
 	if (result > 0)
 		call->server->counters.bytes_written += result;
 	return result;
@@ -95,7 +95,8 @@ int64_t ptxio_serve_print(struct ptxio_call *call,
 
 	if (!file)
 		return -EBADF;
-	length = ptxio_render_format(renderer, call->format, call->request.size);
+	length =
+		ptxio_render_format(renderer, call->format, call->request.size);
 	if (length <= 0)
 		return length;
 	return ptxio_output_write(call, file, renderer->text, length);

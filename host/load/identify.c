@@ -15,8 +15,8 @@ static const struct {
 	size_t size;
 	const char *kind;
 } formats[] = {
-	{ MAGIC(ELFMAG),
-	  "a host executable or object: run it directly or under ptxio-sim, or " GET_PTX },
+	{ MAGIC(ELFMAG), "a host executable or object: run it directly or "
+			 "under ptxio-sim, or " GET_PTX },
 	{ MAGIC("\x50\xed\x55\xba"), "a fatbin: " GET_PTX },
 	{ MAGIC("BC\xc0\xde"), "LLVM bitcode: compile it with ptxio-cc" },
 	{ MAGIC("!<arch>\n"), "an archive: link it into a program first" },
@@ -48,6 +48,7 @@ const char *ptxio_identify_file(const char *text, size_t size)
 	if (!memmem(text, size, MAGIC(".version")) &&
 	    (memmem(text, size, MAGIC("#include")) ||
 	     memmem(text, size, MAGIC("main("))))
-		return "C source: compile it first, with ptxio-cc clang-19 FILE -o PROGRAM";
+		return "C source: compile it first, with ptxio-cc clang-19 "
+		       "FILE -o PROGRAM";
 	return NULL;
 }

@@ -53,7 +53,8 @@ static int follow(void *context, const char *name, size_t length)
 {
 	const struct visit *visit = context;
 	struct candidate *candidate = visit->candidate;
-	const struct ptx_item *item = ptx_find(&candidate->module, name, length);
+	const struct ptx_item *item =
+		ptx_find(&candidate->module, name, length);
 
 	if (!item || *use_of(candidate, item) != UNUSED)
 		return 0;
@@ -100,14 +101,15 @@ static int mismatch(const struct selection *selection,
 {
 	char theirs[256], ours[256];
 
-	return ptxio_fail(
-		selection->error, -ENOEXEC,
-		"%s:%u: the program declares %s, but the device library has %s: include <ptxio/posix.h>",
-		selection->program->name, wanted->line,
-		ptx_signature_format(theirs, sizeof(theirs), wanted->name,
-				     &wanted->signature),
-		ptx_signature_format(ours, sizeof(ours), found->name,
-				     &found->signature));
+	return ptxio_fail(selection->error, -ENOEXEC,
+			  "%s:%u: the program declares %s, but the device "
+			  "library has %s: include <ptxio/posix.h>",
+			  selection->program->name, wanted->line,
+			  ptx_signature_format(theirs, sizeof(theirs),
+					       wanted->name,
+					       &wanted->signature),
+			  ptx_signature_format(ours, sizeof(ours), found->name,
+					       &found->signature));
 }
 
 /* A name that the library lacks is the driver's, or the JIT will report it. */
@@ -180,7 +182,8 @@ static unsigned int target_of(const struct ptxio_program *program)
 	for (size_t i = 0; i < program->part_count; i++) {
 		const struct ptx_module *module = &program->parts[i].module;
 
-		if (module->text != program->start_up && module->target < target)
+		if (module->text != program->start_up &&
+		    module->target < target)
 			target = module->target;
 	}
 	return target < 30 ? 30 : target;
@@ -253,9 +256,9 @@ static int write_candidate(struct ptxio_image *image,
 	write_range(stream, module, module->header);
 	for (size_t i = 0; i < module->item_count; i++) {
 		const struct ptx_item *item = &module->items[i];
-		unsigned char *use = use_of(
-			candidate,
-			ptx_find(module, item->name, strlen(item->name)));
+		unsigned char *use =
+			use_of(candidate, ptx_find(module, item->name,
+						   strlen(item->name)));
 
 		if (*use == UNUSED)
 			continue;

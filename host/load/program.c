@@ -79,7 +79,8 @@ int ptxio_program_add(struct ptxio_program *program, const char *text,
 		      size_t size, unsigned int first_line,
 		      struct ptxio_error *error)
 {
-	struct ptxio_part *part = PTX_APPEND(program->parts, program->part_count);
+	struct ptxio_part *part =
+		PTX_APPEND(program->parts, program->part_count);
 	struct ptx_diagnostic fault;
 	int status;
 
@@ -93,10 +94,11 @@ int ptxio_program_add(struct ptxio_program *program, const char *text,
 	if (status < 0 || index_definitions(program, &part->module) < 0)
 		return ptxio_fail_memory(error);
 	if (part->module.address_size != 64)
-		return ptxio_fail(
-			error, -ENOEXEC,
-			"%s:%u: only .address_size 64 can run: compile the program for nvptx64 (-m64)",
-			program->name, part->module.address_size_line);
+		return ptxio_fail(error, -ENOEXEC,
+				  "%s:%u: only .address_size 64 can run: "
+				  "compile the program for nvptx64 (-m64)",
+				  program->name,
+				  part->module.address_size_line);
 	return 0;
 }
 
@@ -122,7 +124,8 @@ static int add_modules(struct ptxio_program *program, const char *text,
 	unsigned int line = 1;
 	int status = 0;
 
-	for (size_t at = 0, length; at < size && status == 0; at += length + 1) {
+	for (size_t at = 0, length; at < size && status == 0;
+	     at += length + 1) {
 		length = strnlen(text + at, size - at);
 		if (program->part_count == PTXIO_MAX_MODULES)
 			return ptxio_fail(
@@ -138,7 +141,8 @@ static int add_modules(struct ptxio_program *program, const char *text,
 }
 
 int ptxio_program_parse(struct ptxio_program *program, const char *name,
-			const char *text, size_t size, struct ptxio_error *error)
+			const char *text, size_t size,
+			struct ptxio_error *error)
 {
 	const char *kind;
 	int status;

@@ -18,7 +18,7 @@ struct ptxio_program {
 	struct ptxio_part *parts;
 	size_t part_count;
 	struct ptx_table definitions; /* the items that other modules can see */
-	char *start_up; /* the text of the part that calls main */
+	char *start_up;		      /* the text of the part that calls main */
 };
 
 /* Reads a file or a pipe into malloc'ed memory. */

@@ -9,28 +9,28 @@
 #include "host/load/program.h"
 
 /* Arguments: main's result, parameters, the call's result, its arguments. */
-#define ADAPTER \
-	".version 6.0\n" \
-	".target sm_30\n" \
-	".address_size 64\n" \
-	".extern .func %s main(%s);\n" \
+#define ADAPTER                                                  \
+	".version 6.0\n"                                         \
+	".target sm_30\n"                                        \
+	".address_size 64\n"                                     \
+	".extern .func %s main(%s);\n"                           \
 	".visible .func (.param .b32 status) ptxio_call_main(\n" \
-	"	.param .b32 in0, .param .b64 in1, .param .b64 in2)\n" \
-	"{\n" \
-	"	.reg .b32 %%argc, %%status;\n" \
-	"	.reg .b64 %%argv, %%envp;\n" \
-	"	ld.param.b32 %%argc, [in0];\n" \
-	"	ld.param.b64 %%argv, [in1];\n" \
-	"	ld.param.b64 %%envp, [in2];\n" \
-	"	mov.b32 %%status, 0;\n" \
-	"	{\n" \
-	"%s" \
-	"%s" \
-	"	call %s main, (%s);\n" \
-	"%s" \
-	"	}\n" \
-	"	st.param.b32 [status], %%status;\n" \
-	"	ret;\n" \
+	"	.param .b32 in0, .param .b64 in1, .param .b64 in2)\n"  \
+	"{\n"                                                    \
+	"	.reg .b32 %%argc, %%status;\n"                         \
+	"	.reg .b64 %%argv, %%envp;\n"                           \
+	"	ld.param.b32 %%argc, [in0];\n"                         \
+	"	ld.param.b64 %%argv, [in1];\n"                         \
+	"	ld.param.b64 %%envp, [in2];\n"                         \
+	"	mov.b32 %%status, 0;\n"                                \
+	"	{\n"                                                   \
+	"%s"                                                     \
+	"%s"                                                     \
+	"	call %s main, (%s);\n"                                 \
+	"%s"                                                     \
+	"	}\n"                                                   \
+	"	st.param.b32 [status], %%status;\n"                    \
+	"	ret;\n"                                                \
 	"}\n"
 
 #define PASS_ARGC "\t.param .b32 argc;\n\tst.param.b32 [argc], %argc;\n"
@@ -64,10 +64,10 @@ static int write_adapter(char **text, const struct ptx_signature *signature)
 static int not_main(const struct ptxio_program *program,
 		    const struct ptx_item *main, struct ptxio_error *error)
 {
-	return ptxio_fail(
-		error, -ENOEXEC,
-		"%s:%u: main must be a function like int main(void) or int main(int, char **)",
-		program->name, main->line);
+	return ptxio_fail(error, -ENOEXEC,
+			  "%s:%u: main must be a function like int main(void) "
+			  "or int main(int, char **)",
+			  program->name, main->line);
 }
 
 int ptxio_program_add_start_up(struct ptxio_program *program,

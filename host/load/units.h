@@ -4,7 +4,8 @@
 
 /* The C library of a program, or the one that a unit is made for. */
 enum ptxio_libc {
-	PTXIO_LIBC_ANY, /* a program that needs no glue; a unit that needs none */
+	PTXIO_LIBC_ANY,	 /* a program that needs no glue; a unit that needs none
+			  */
 	PTXIO_LIBC_BARE, /* none but <ptxio/posix.h> */
 };
 

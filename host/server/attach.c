@@ -38,7 +38,8 @@ static CUresult set_port(const struct ptxio_driver *driver, CUdeviceptr channel,
 		channel + offsetof(struct ptxio_channel, port), &port,
 		sizeof(port));
 
-	/* A copy may return early, and non-blocking streams do not wait for it. */
+	/* A copy may return early, and non-blocking streams do not wait for it.
+	 */
 	return result ? result : driver->cuStreamSynchronize(NULL);
 }
 
@@ -180,10 +181,11 @@ static int connect_channel(struct ptxio_server *server, CUdeviceptr address,
 		return ptxio_driver_fail(driver, error, result,
 					 "cannot read the module's channel");
 	if (channel.version != PTXIO_WIRE_VERSION)
-		return ptxio_fail(
-			error, -EPROTO,
-			"the device code was built for ptxio's wire version %u, and this is version %d: upgrade ptxio, or build the device code again",
-			channel.version, PTXIO_WIRE_VERSION);
+		return ptxio_fail(error, -EPROTO,
+				  "the device code was built for ptxio's wire "
+				  "version %u, and this is version %d: upgrade "
+				  "ptxio, or build the device code again",
+				  channel.version, PTXIO_WIRE_VERSION);
 	status = find_attachment(server, &attachment, error);
 	if (!attachment || channel.port == attachment->port)
 		return status;

@@ -1,4 +1,5 @@
-/* Dispatch. Device code can change mapped memory at any time: only copies count. */
+/* Dispatch. Device code can change mapped memory at any time: only copies
+ * count. */
 #include "host/server/call.h"
 
 #include <string.h>
@@ -33,7 +34,8 @@ static int take_input(struct ptxio_call *call)
 	char *copy = call->server->input;
 	enum ptxio_input input = inputs[request->op];
 
-	if (request->skew >= PTXIO_BLOCK || request->size > call->port->capacity)
+	if (request->skew >= PTXIO_BLOCK ||
+	    request->size > call->port->capacity)
 		return -EINVAL;
 	call->data = payload + request->skew;
 	if (input == PTXIO_INPUT_NONE || input == PTXIO_INPUT_DATA)
@@ -49,7 +51,7 @@ static int take_input(struct ptxio_call *call)
 static int64_t run_handler(struct ptxio_call *call)
 {
 #define RUN(number, name, ...) \
-	case number: \
+	case number:           \
 		return ptxio_serve_##name(call, &call->request.as.name);
 	switch (call->request.op) {
 		PTXIO_CALLS(RUN)
@@ -89,7 +91,8 @@ void ptxio_call_serve(struct ptxio_call *call)
 	int64_t result;
 
 	call->request = call->slot->message;
-	/* Keeps the compiler from reading the slot again in place of the copy. */
+	/* Keeps the compiler from reading the slot again in place of the copy.
+	 */
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
 	result = dispatch(call);
 	if (!call->deferred)

@@ -19,7 +19,8 @@ struct ptxio_call {
 	/* Copies too, by the kind of input; they last until the next call. */
 	const char *strings[2];
 	const char *format;
-	/* In mapped memory: the request's data, and the place for the reply's. */
+	/* In mapped memory: the request's data, and the place for the reply's.
+	 */
 	unsigned char *data;
 
 	struct ptxio_reply reply;
@@ -31,7 +32,7 @@ struct ptxio_call {
  * the reply's payload, size, status and flags.
  */
 #define PTXIO_HANDLER(number, name, ...) \
-	int64_t ptxio_serve_##name( \
+	int64_t ptxio_serve_##name(      \
 		struct ptxio_call *call, \
 		const __typeof__(call->request.as.name) *args);
 PTXIO_CALLS(PTXIO_HANDLER)

@@ -9,13 +9,13 @@
 
 struct ptxio_descriptor {
 	struct ptxio_file *file; /* NULL if the number is free */
-	bool close_on_exec; /* only remembered: device code cannot exec */
+	bool close_on_exec;	 /* only remembered: device code cannot exec */
 };
 
 struct ptxio_descriptors {
 	struct ptxio_descriptor *entries;
 	int capacity;
-	int limit; /* the host's hard limit */
+	int limit;	/* the host's hard limit */
 	int first_free; /* no lower number is free */
 };
 

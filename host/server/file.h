@@ -1,4 +1,5 @@
-/* An open host file, read and written without ever waiting for another party. */
+/* An open host file, read and written without ever waiting for another party.
+ */
 #ifndef PTXIO_SERVER_FILE_H
 #define PTXIO_SERVER_FILE_H
 
@@ -24,10 +25,10 @@ struct ptxio_file {
 	mode_t type; /* S_IFREG and so on */
 	dev_t device;
 	ino_t inode;
-	int host_flags; /* of @fd, when it was opened */
-	bool nonblocking; /* O_NONBLOCK, as the device sees it */
+	int host_flags;	     /* of @fd, when it was opened */
+	bool nonblocking;    /* O_NONBLOCK, as the device sees it */
 	int callback_stream; /* 1 or 2 if writes go to the output callback */
-	FILE *host_stream; /* the host's buffer for the same file, or NULL */
+	FILE *host_stream;   /* the host's buffer for the same file, or NULL */
 };
 
 /* A system call's result, or its negated errno. */

@@ -13,7 +13,8 @@ struct ptxio_renderer {
 	FILE *stream;
 	char *text;
 	size_t size;
-	locale_t c_locale; /* the application's must not move the decimal point */
+	locale_t c_locale; /* the application's must not move the decimal point
+			    */
 };
 
 /* The stream points into @renderer, which must not move. Return: 0, -ENOMEM. */

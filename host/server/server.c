@@ -103,8 +103,9 @@ static int set(struct ptxio_server *server, enum ptxio_server_setting setting,
 	       uint64_t value)
 {
 	if (server->slots)
-		return ptxio_fail(&server->error, -EBUSY,
-				  "settings are fixed once a module is attached");
+		return ptxio_fail(
+			&server->error, -EBUSY,
+			"settings are fixed once a module is attached");
 	switch (setting) {
 	case PTXIO_CHUNK_SIZE:
 		return set_number(server, &server->chunk_size, value,
@@ -194,8 +195,8 @@ static int bind_file(struct ptxio_server *server, int device_fd, int host_fd,
 	}
 	if (status < 0)
 		return ptxio_fail(&server->error, status,
-				  "cannot bind descriptor %d to %d: %s", host_fd,
-				  device_fd, strerror(-status));
+				  "cannot bind descriptor %d to %d: %s",
+				  host_fd, device_fd, strerror(-status));
 	return 0;
 }
 

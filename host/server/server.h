@@ -13,11 +13,11 @@
 #include "host/server/output.h"
 #include "host/server/render.h"
 
-#define PTXIO_COUNTERS(X) \
-	X(messages) /* exchanges, but for the retries */ \
-	X(data_messages) /* those of read, write, pread and pwrite */ \
-	X(retries) /* exchanges spent waiting for a blocked call */ \
-	X(bytes_read) \
+#define PTXIO_COUNTERS(X)                                                 \
+	X(messages)	 /* exchanges, but for the retries */             \
+	X(data_messages) /* those of read, write, pread and pwrite */     \
+	X(retries)	 /* exchanges spent waiting for a blocked call */ \
+	X(bytes_read)                                                     \
 	X(bytes_written)
 
 struct ptxio_counters {
@@ -43,12 +43,13 @@ struct ptxio_server {
 	pthread_t thread;
 	atomic_bool thread_runs;
 
-	/* Guards the rest. Never held in a driver call, which may await a reply. */
+	/* Guards the rest. Never held in a driver call, which may await a
+	 * reply. */
 	pthread_mutex_t lock;
 	uint32_t chunk_size, slot_count; /* 0 slots: as many as fit */
 	bool short_io;
 	struct ptxio_slots *slots;
-	char *input; /* where a request's payload is copied to */
+	char *input;	   /* where a request's payload is copied to */
 	uint64_t progress; /* grows whenever a call gets somewhere */
 
 	struct ptxio_descriptors descriptors;
@@ -74,7 +75,8 @@ int ptxio_server_report(struct ptxio_server *server, int status,
 /* A port as the settings ask for it, without its addresses. */
 struct ptxio_port ptxio_server_plan_port(struct ptxio_server *server);
 
-/* Starts to serve slots at @memory, which must outlive @server. 0 or -ENOMEM. */
+/* Starts to serve slots at @memory, which must outlive @server. 0 or -ENOMEM.
+ */
 int ptxio_server_add_slots(struct ptxio_server *server,
 			   const struct ptxio_port *port, void *memory);
 

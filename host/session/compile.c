@@ -44,12 +44,14 @@ static int check_targets(struct ptxio_session *session,
 		const struct ptx_module *module = &program->parts[i].module;
 
 		if (module->target > device.architecture)
-			return ptxio_fail(
-				&session->error, -ENOEXEC,
-				"%s:%u: .target sm_%u is too new for %s, which is sm_%u: compile the program for sm_%u or older",
-				program->name, module->target_line,
-				module->target, device.name,
-				device.architecture, device.architecture);
+			return ptxio_fail(&session->error, -ENOEXEC,
+					  "%s:%u: .target sm_%u is too new for "
+					  "%s, which is sm_%u: compile the "
+					  "program for sm_%u or older",
+					  program->name, module->target_line,
+					  module->target, device.name,
+					  device.architecture,
+					  device.architecture);
 	}
 	return 0;
 }
@@ -65,15 +67,17 @@ static void explain_header(struct ptxio_session *session,
 	for (size_t i = 1; too_new && i < program->part_count; i++)
 		if (program->parts[i].module.version > module->version)
 			module = &program->parts[i].module;
-	ptxio_error_add(
-		&session->error,
-		"%s:%u has .version %u.%u and .target sm_%u, and %s is sm_%u with a CUDA %d.%d driver: %s.",
-		program->name, module->version_line, module->version / 10,
-		module->version % 10, module->target, device->name,
-		device->architecture, device->cuda_version / 1000,
-		device->cuda_version % 1000 / 10,
-		too_new ? "update the driver, or compile for an older PTX version" :
-			  "compile the program again, for that target");
+	ptxio_error_add(&session->error,
+			"%s:%u has .version %u.%u and .target sm_%u, and %s is "
+			"sm_%u with a CUDA %d.%d driver: %s.",
+			program->name, module->version_line,
+			module->version / 10, module->version % 10,
+			module->target, device->name, device->architecture,
+			device->cuda_version / 1000,
+			device->cuda_version % 1000 / 10,
+			too_new ? "update the driver, or compile for an older "
+				  "PTX version" :
+				  "compile the program again, for that target");
 }
 
 static int refused(struct ptxio_session *session,

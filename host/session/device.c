@@ -95,9 +95,10 @@ int ptxio_session_choose_device(struct ptxio_session *session,
 	else if (gpu_ordinal(specification) >= 0)
 		status = use_gpu(session, gpu_ordinal(specification));
 	else
-		return ptxio_fail(&session->error, -EINVAL,
-				  "%s must be auto, sim, gpu or gpu:N, not '%s'",
-				  source, PTXIO_ESCAPED(specification));
+		return ptxio_fail(
+			&session->error, -EINVAL,
+			"%s must be auto, sim, gpu or gpu:N, not '%s'", source,
+			PTXIO_ESCAPED(specification));
 	return status == -ENOENT ? -ENODEV : status;
 }
 

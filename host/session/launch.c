@@ -14,10 +14,10 @@ static int no_such_kernel(const struct ptxio_module *module, const char *name)
 	struct ptxio_error *error = &module->session->error;
 
 	if (strcmp(name, "__main") == 0)
-		return ptxio_fail(
-			error, -ENOENT,
-			"%s: the program has neither a visible function main nor a kernel __main",
-			module->name);
+		return ptxio_fail(error, -ENOENT,
+				  "%s: the program has neither a visible "
+				  "function main nor a kernel __main",
+				  module->name);
 	return ptxio_fail(error, -ENOENT, "%s: no kernel is named '%s'",
 			  module->name, PTXIO_ESCAPED(name));
 }
@@ -35,11 +35,12 @@ static int check_arguments(const struct ptxio_module *module, const char *name,
 				  count);
 	for (size_t i = 0; i < count; i++)
 		if (arguments[i].size != kernel->parameter_sizes[i])
-			return ptxio_fail(
-				error, -EINVAL,
-				"%s: argument %zu of kernel %s must have %zu bytes, not %zu",
-				module->name, i + 1, name,
-				kernel->parameter_sizes[i], arguments[i].size);
+			return ptxio_fail(error, -EINVAL,
+					  "%s: argument %zu of kernel %s must "
+					  "have %zu bytes, not %zu",
+					  module->name, i + 1, name,
+					  kernel->parameter_sizes[i],
+					  arguments[i].size);
 	return 0;
 }
 
@@ -116,7 +117,8 @@ int ptxio_module_launch(struct ptxio_module *module, const char *name,
 		return no_such_kernel(module, name);
 	status = check_arguments(module, name, kernel, arguments, count);
 	if (status == 0 && launches_block())
-		status = ptxio_session_relay(session, ptxio_server_start(server));
+		status = ptxio_session_relay(session,
+					     ptxio_server_start(server));
 	if (status == 0)
 		status = ptxio_session_enter(
 			session, !server->thread_runs &&

@@ -43,11 +43,11 @@ static int set_chosen_stack(struct ptxio_session *session)
 	ptxio_driver_fail(session->driver, &session->error, result,
 			  "cannot set the stack limit to %zu bytes",
 			  session->stack_size);
-	ptxio_error_add(
-		&session->error,
-		"Each of the device's %zu threads gets that much, and %zu MiB are free; CUDA also allows at most 512 KiB. Lower " STACK_OPTION
-		".",
-		resident_threads(session), free_memory(session) / MIB);
+	ptxio_error_add(&session->error,
+			"Each of the device's %zu threads gets that much, and "
+			"%zu MiB are free; CUDA also allows at most 512 KiB. "
+			"Lower " STACK_OPTION ".",
+			resident_threads(session), free_memory(session) / MIB);
 	return -ENOMEM;
 }
 
@@ -55,11 +55,11 @@ static int set_chosen_stack(struct ptxio_session *session)
 static int set_chosen_heap(struct ptxio_session *session)
 {
 	size_t available = free_memory(session);
-	CUresult result = session->heap_size > available ?
-				  CUDA_ERROR_OUT_OF_MEMORY :
-				  session->driver->cuCtxSetLimit(
-					  CU_LIMIT_MALLOC_HEAP_SIZE,
-					  session->heap_size);
+	CUresult result =
+		session->heap_size > available ?
+			CUDA_ERROR_OUT_OF_MEMORY :
+			session->driver->cuCtxSetLimit(
+				CU_LIMIT_MALLOC_HEAP_SIZE, session->heap_size);
 
 	if (!result)
 		return 0;
@@ -90,8 +90,8 @@ static size_t stack_that_fits(const struct ptxio_session *session,
 			      size_t available)
 {
 	size_t taken = session->heap_size + MIN(RESERVE, available / 8);
-	size_t each = (available - MIN(taken, available)) /
-		      resident_threads(session);
+	size_t each =
+		(available - MIN(taken, available)) / resident_threads(session);
 
 	return MIN(DEFAULT_STACK, each / 16 * 16);
 }
@@ -125,19 +125,21 @@ void ptxio_session_advise(struct ptxio_session *session)
 	bool explained = overflowed || strstr(error->text, "thread (");
 
 	if (strstr(error->text, "heap exhausted"))
-		ptxio_error_add(error,
-				"The heap has %zu bytes: raise it with " HEAP_OPTION
-				".",
-				session->heap_size);
-	if (overflowed)
-		ptxio_error_add(error,
-				"The stack has %zu bytes: raise it with " STACK_OPTION
-				".",
-				session->stack_size);
-	if (!explained)
 		ptxio_error_add(
 			error,
-			"To find the place, run it on the simulator (--device sim). If the stack of %zu bytes overflowed, raise it with " STACK_OPTION
+			"The heap has %zu bytes: raise it with " HEAP_OPTION
+			".",
+			session->heap_size);
+	if (overflowed)
+		ptxio_error_add(
+			error,
+			"The stack has %zu bytes: raise it with " STACK_OPTION
 			".",
 			session->stack_size);
+	if (!explained)
+		ptxio_error_add(error,
+				"To find the place, run it on the simulator "
+				"(--device sim). If the stack of %zu bytes "
+				"overflowed, raise it with " STACK_OPTION ".",
+				session->stack_size);
 }

@@ -31,9 +31,9 @@ static int add_start_up_kernel(struct ptxio_module *module)
 					 { .size = sizeof(int) },
 					 { .size = sizeof(char **) } };
 
-	return add_kernel(module, "__main",
-			  &(struct ptx_signature){ .params = params,
-						   .param_count = 3 });
+	return add_kernel(
+		module, "__main",
+		&(struct ptx_signature){ .params = params, .param_count = 3 });
 }
 
 static int list_kernels(struct ptxio_module *module,
@@ -68,7 +68,8 @@ static int compile_and_attach(struct ptxio_module *module,
 
 	if (status < 0)
 		return status;
-	status = ptxio_session_compile(session, program, image, &module->handle);
+	status =
+		ptxio_session_compile(session, program, image, &module->handle);
 	if (status < 0)
 		return ptxio_session_leave(session, status);
 	status = ptxio_server_attach(session->server, module->handle);

@@ -80,8 +80,9 @@ int ptxio_session_set(struct ptxio_session *session,
 		      enum ptxio_session_setting setting, uint64_t value)
 {
 	if (session->context)
-		return ptxio_fail(&session->error, -EBUSY,
-				  "settings are fixed once the session is open");
+		return ptxio_fail(
+			&session->error, -EBUSY,
+			"settings are fixed once the session is open");
 	switch (setting) {
 	case PTXIO_STACK_SIZE:
 		return set_size(session, &session->stack_size, value);
@@ -89,10 +90,10 @@ int ptxio_session_set(struct ptxio_session *session,
 		return set_size(session, &session->heap_size, value);
 	case PTXIO_OPTIMISATION:
 		if (value > MAX_OPTIMISATION)
-			return ptxio_fail(
-				&session->error, -EINVAL,
-				"the optimisation level must be from 0 to %d, not %" PRIu64,
-				MAX_OPTIMISATION, value);
+			return ptxio_fail(&session->error, -EINVAL,
+					  "the optimisation level must be from "
+					  "0 to %d, not %" PRIu64,
+					  MAX_OPTIMISATION, value);
 		session->optimisation = value;
 		return 0;
 	case PTXIO_LINE_INFO:
@@ -184,9 +185,9 @@ int ptxio_session_wait(struct ptxio_session *session, int timeout_ms)
 
 	if (status < 0)
 		return status;
-	status = ptxio_session_relay(
-		session, ptxio_server_wait(session->server, session->stream,
-					   timeout_ms));
+	status = ptxio_session_relay(session, ptxio_server_wait(session->server,
+								session->stream,
+								timeout_ms));
 	if (status != -ETIMEDOUT)
 		session->launches_in_flight = 0;
 	if (status == -EFAULT) {

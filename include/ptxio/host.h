@@ -209,9 +209,11 @@ const char *ptxio_session_error(const struct ptxio_session *session);
 struct ptxio_server *ptxio_session_server(struct ptxio_session *session);
 
 enum ptxio_session_setting {
-	/* Bytes per thread. Default: 128 KiB, or what the device has room for. */
+	/* Bytes per thread. Default: 128 KiB, or what the device has room for.
+	 */
 	PTXIO_STACK_SIZE,
-	/* Bytes for malloc. Default: 256 MiB, or what the device has room for. */
+	/* Bytes for malloc. Default: 256 MiB, or what the device has room for.
+	 */
 	PTXIO_HEAP_SIZE,
 	/* The JIT's optimisation level, 0 to 4. Default: 4. */
 	PTXIO_OPTIMISATION,
@@ -318,12 +320,12 @@ void ptxio_buffer_free(struct ptxio_buffer *buffer);
  * PTXIO_ATTACH(server) attaches the kernels of the CUDA source file that it
  * stands in, on the current device. The file must include <ptxio/device.h>.
  */
-#define PTXIO_ATTACH(server) \
-	([](struct ptxio_server *ptxio_attaching) { \
-		void *ptxio_address = NULL; \
+#define PTXIO_ATTACH(server)                                              \
+	([](struct ptxio_server *ptxio_attaching) {                       \
+		void *ptxio_address = NULL;                               \
 		cudaGetSymbolAddress(&ptxio_address, ptxio_cuda_channel); \
-		return ptxio_server_attach_channel(ptxio_attaching, \
-						   ptxio_address); \
+		return ptxio_server_attach_channel(ptxio_attaching,       \
+						   ptxio_address);        \
 	}(server))
 #endif
 

@@ -45,7 +45,8 @@ __attribute__((noreturn)) void ptxio_assert_fail(const char *condition,
 #ifdef NDEBUG
 #define assert(condition) ((void)0)
 #else
-#define assert(condition) \
-	((condition) ? (void)0 : \
-		       ptxio_assert_fail(#condition, __FILE__, __LINE__, __func__))
+#define assert(condition)  \
+	((condition) ?     \
+		 (void)0 : \
+		 ptxio_assert_fail(#condition, __FILE__, __LINE__, __func__))
 #endif

@@ -65,7 +65,7 @@ PTXIO_INLINE const struct ptxio_port *ptxio_attached_port(void)
 PTXIO_INLINE ptxio_u32 ptxio_input_of(ptxio_u16 op)
 {
 #define PTXIO_INPUT_TEST(number, name, input, ...) \
-	op == (number) ? PTXIO_INPUT_##input :
+	op == (number) ? PTXIO_INPUT_##input:
 	return PTXIO_CALLS(PTXIO_INPUT_TEST) PTXIO_INPUT_NONE;
 #undef PTXIO_INPUT_TEST
 }

@@ -109,7 +109,7 @@ PTXIO_INLINE void ptxio_copy_from_payload(ptxio_u8 *to, const ptxio_u8 *payload,
 /* Collects small values in registers, and stores them a block at a time. */
 struct ptxio_packer {
 	ptxio_u8 *payload;
-	ptxio_u64 low; /* the first half of the block, once it is full */
+	ptxio_u64 low;	/* the first half of the block, once it is full */
 	ptxio_u64 word; /* the half being filled */
 	ptxio_u32 size, capacity;
 };

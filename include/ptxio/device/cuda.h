@@ -64,7 +64,8 @@ PTXIO_INLINE int ptxio_snprintf(char *buffer, size_t size, const char *format,
 
 /* Unlike CUDA's assert, this reports through the server. */
 #define ptxio_assert(condition) \
-	((condition) ? (void)0 : \
-		       ptxio_assert_fail(#condition, __FILE__, __LINE__, __func__))
+	((condition) ?          \
+		 (void)0 :      \
+		 ptxio_assert_fail(#condition, __FILE__, __LINE__, __func__))
 
 #endif

@@ -97,8 +97,8 @@ PTXIO_API int ptxio_vsnprintf(char *buffer, size_t size, const char *format,
 	return length;
 }
 
-PTXIO_INLINE __attribute__((noreturn)) void
-ptxio_vabort(const char *format, const void *arguments)
+PTXIO_INLINE __attribute__((noreturn)) void ptxio_vabort(const char *format,
+							 const void *arguments)
 {
 	struct ptxio_sink sink = { NULL, 0, -1, PTXIO_OP_abort };
 

@@ -14,12 +14,12 @@
 #define PTXIO_R64 "r"
 #endif
 
-#define PTXIO_SPECIAL_REGISTER(function, name) \
-	PTXIO_INLINE ptxio_u32 ptxio_##function(void) \
-	{ \
-		ptxio_u32 value; \
+#define PTXIO_SPECIAL_REGISTER(function, name)                    \
+	PTXIO_INLINE ptxio_u32 ptxio_##function(void)             \
+	{                                                         \
+		ptxio_u32 value;                                  \
 		__asm__("mov.u32 %0, %%" name ";" : "=r"(value)); \
-		return value; \
+		return value;                                     \
 	}
 PTXIO_SPECIAL_REGISTER(thread_x, "tid.x")
 PTXIO_SPECIAL_REGISTER(thread_y, "tid.y")
@@ -81,10 +81,11 @@ PTXIO_INLINE void ptxio_unlock(ptxio_u32 *held)
 {
 	/* Device scope; pairs with the fence in ptxio_try_lock(). */
 	__asm__ __volatile__("membar.gl;" ::: "memory");
-	__asm__ __volatile__("{ .reg .b32 before; atom.exch.b32 before, [%0], 0; }"
-			     :
-			     : PTXIO_R64(held)
-			     : "memory");
+	__asm__ __volatile__(
+		"{ .reg .b32 before; atom.exch.b32 before, [%0], 0; }"
+		:
+		: PTXIO_R64(held)
+		: "memory");
 }
 
 PTXIO_INLINE void ptxio_raise_flag(ptxio_u32 *flag, ptxio_u32 value)
@@ -141,8 +142,7 @@ PTXIO_INLINE ptxio_u64 ptxio_timer(void)
 {
 	ptxio_u64 now;
 
-	__asm__ __volatile__("mov.u64 %0, %%globaltimer;"
-			     : "=" PTXIO_R64(now));
+	__asm__ __volatile__("mov.u64 %0, %%globaltimer;" : "=" PTXIO_R64(now));
 	return now;
 }
 

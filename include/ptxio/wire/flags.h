@@ -6,43 +6,43 @@
 #define PTXIO_WIRE_FLAGS_H
 
 #define PTXIO_ACCESS_MODES(X) \
-	X(O_RDONLY, 0) \
-	X(O_WRONLY, 1) \
+	X(O_RDONLY, 0)        \
+	X(O_WRONLY, 1)        \
 	X(O_RDWR, 2)
 
-#define PTXIO_OPEN_FLAGS(X) \
-	X(O_CREAT, 0100) \
-	X(O_EXCL, 0200) \
-	X(O_NOCTTY, 0400) \
-	X(O_TRUNC, 01000) \
-	X(O_APPEND, 02000) \
-	X(O_NONBLOCK, 04000) \
-	X(O_DSYNC, 010000) \
+#define PTXIO_OPEN_FLAGS(X)     \
+	X(O_CREAT, 0100)        \
+	X(O_EXCL, 0200)         \
+	X(O_NOCTTY, 0400)       \
+	X(O_TRUNC, 01000)       \
+	X(O_APPEND, 02000)      \
+	X(O_NONBLOCK, 04000)    \
+	X(O_DSYNC, 010000)      \
 	X(O_DIRECTORY, 0200000) \
-	X(O_NOFOLLOW, 0400000) \
-	X(O_CLOEXEC, 02000000) \
+	X(O_NOFOLLOW, 0400000)  \
+	X(O_CLOEXEC, 02000000)  \
 	X(O_SYNC, 04010000)
 
 #define PTXIO_SEEK_ORIGINS(X) \
-	X(SEEK_SET, 0) \
-	X(SEEK_CUR, 1) \
+	X(SEEK_SET, 0)        \
+	X(SEEK_CUR, 1)        \
 	X(SEEK_END, 2)
 
 #define PTXIO_PERMISSIONS(X) \
-	X(X_OK, 1) \
-	X(W_OK, 2) \
+	X(X_OK, 1)           \
+	X(W_OK, 2)           \
 	X(R_OK, 4)
 
 #define PTXIO_FCNTL_COMMANDS(X) \
-	X(F_DUPFD, 0) \
-	X(F_GETFD, 1) \
-	X(F_SETFD, 2) \
-	X(F_GETFL, 3) \
-	X(F_SETFL, 4) \
+	X(F_DUPFD, 0)           \
+	X(F_GETFD, 1)           \
+	X(F_SETFD, 2)           \
+	X(F_GETFL, 3)           \
+	X(F_SETFL, 4)           \
 	X(F_DUPFD_CLOEXEC, 1030)
 
-#define PTXIO_CLOCKS(X) \
-	X(CLOCK_REALTIME, 0) \
+#define PTXIO_CLOCKS(X)       \
+	X(CLOCK_REALTIME, 0)  \
 	X(CLOCK_MONOTONIC, 1) \
 	X(CLOCK_PROCESS_CPUTIME_ID, 2)
 
@@ -57,19 +57,19 @@
 	X(S_IFSOCK, 0140000)
 
 #define PTXIO_OTHER_CONSTANTS(X) \
-	X(O_ACCMODE, 3) \
-	X(F_OK, 0) \
-	X(FD_CLOEXEC, 1) \
+	X(O_ACCMODE, 3)          \
+	X(F_OK, 0)               \
+	X(FD_CLOEXEC, 1)         \
 	X(S_IFMT, 0170000)
 
-#define PTXIO_CONSTANTS(X) \
-	PTXIO_ACCESS_MODES(X) \
-	PTXIO_OPEN_FLAGS(X) \
-	PTXIO_SEEK_ORIGINS(X) \
-	PTXIO_PERMISSIONS(X) \
+#define PTXIO_CONSTANTS(X)      \
+	PTXIO_ACCESS_MODES(X)   \
+	PTXIO_OPEN_FLAGS(X)     \
+	PTXIO_SEEK_ORIGINS(X)   \
+	PTXIO_PERMISSIONS(X)    \
 	PTXIO_FCNTL_COMMANDS(X) \
-	PTXIO_CLOCKS(X) \
-	PTXIO_FILE_TYPES(X) \
+	PTXIO_CLOCKS(X)         \
+	PTXIO_FILE_TYPES(X)     \
 	PTXIO_OTHER_CONSTANTS(X)
 
 #define PTXIO_CONSTANT(name, value) PTXIO_##name = (value),

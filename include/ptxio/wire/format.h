@@ -55,7 +55,7 @@ struct ptxio_conversion {
 /* A string longer than a payload is sent as the same conversion, repeated. */
 struct ptxio_string_piece {
 	ptxio_u64 length; /* of the whole string, cut to the precision */
-	ptxio_u32 size; /* of this piece */
+	ptxio_u32 size;	  /* of this piece */
 	ptxio_u32 marks;
 };
 

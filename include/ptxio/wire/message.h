@@ -91,7 +91,7 @@ enum ptxio_status {
 
 struct ptxio_reply {
 	ptxio_i64 result; /* or a negated error */
-	ptxio_u32 size; /* of the reply's payload, from the skew on */
+	ptxio_u32 size;	  /* of the reply's payload, from the skew on */
 	ptxio_u16 status;
 	ptxio_u16 flags;
 };

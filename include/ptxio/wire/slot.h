@@ -22,7 +22,7 @@
  */
 struct ptxio_slot {
 	ptxio_u32 request; /* written by the device alone */
-	ptxio_u32 reply; /* written by the host alone */
+	ptxio_u32 reply;   /* written by the host alone */
 	struct ptxio_message message;
 };
 
@@ -41,7 +41,7 @@ struct ptxio_port {
 	ptxio_u64 locks; /* device address of one lock per slot */
 	ptxio_u32 slot_count;
 	ptxio_u32 slot_stride;
-	ptxio_u32 capacity; /* payload bytes, not counting the skew */
+	ptxio_u32 capacity;   /* payload bytes, not counting the skew */
 	ptxio_u32 chunk_size; /* the most data that one message moves */
 	ptxio_u32 flags;
 	ptxio_u32 unused;

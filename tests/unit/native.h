@@ -1,0 +1,45 @@
+/*
+ * Connects the device library, compiled for the CPU, to a server through plain
+ * memory. One source file of a program may include this.
+ */
+#ifndef PTXIO_TESTS_NATIVE_H
+#define PTXIO_TESTS_NATIVE_H
+
+#include <stdlib.h>
+
+#define PTXIO_API static __attribute__((unused))
+#define PTXIO_IMPLEMENTATION
+#include <ptxio/device.h>
+
+#include "host/server/server.h"
+
+struct native_link {
+	struct ptxio_port port;
+	void *slots, *locks;
+};
+
+/* Stands in for ptxio_server_attach(). */
+static inline bool native_connect(struct native_link *link,
+				  struct ptxio_server *server)
+{
+	link->port = ptxio_server_plan_port(server);
+	link->slots = aligned_alloc(sizeof(struct ptxio_slot),
+				    (size_t)link->port.slot_count *
+					    link->port.slot_stride);
+	link->locks = calloc(link->port.slot_count, sizeof(struct ptxio_lock));
+	link->port.slots = (uintptr_t)link->slots;
+	link->port.locks = (uintptr_t)link->locks;
+	PTXIO_CHANNEL.port = (uintptr_t)&link->port;
+	return link->slots && link->locks &&
+	       ptxio_server_add_slots(server, &link->port, link->slots) == 0;
+}
+
+/* Call it once the server has stopped. */
+static inline void native_disconnect(struct native_link *link)
+{
+	PTXIO_CHANNEL.port = 0;
+	free(link->slots);
+	free(link->locks);
+}
+
+#endif
