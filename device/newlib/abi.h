@@ -1,6 +1,6 @@
 /*
- * What nvptx newlib's programs are compiled to expect. None of it has changed
- * between 3.0 and 4.6, and tests/gcc/abi.c checks it against real headers.
+ * What nvptx newlib's programs are compiled to expect.
+ * tests/gcc/abi.c checks it against the toolchain's headers.
  */
 #ifndef PTXIO_NEWLIB_ABI_H
 #define PTXIO_NEWLIB_ABI_H
@@ -49,6 +49,7 @@
 
 #define NEWLIB_OTHER_CONSTANTS(X) \
 	X(CLOCKS_PER_SEC, 1000) \
+	X(_SC_CLK_TCK, 2) \
 	X(SIGABRT, 6) \
 	X(SIGURG, 16) \
 	X(SIGCONT, 19) \

@@ -79,3 +79,10 @@ unsigned int sleep(unsigned int seconds)
 	pause_ns(seconds * NS_PER_S);
 	return 0;
 }
+
+/* libgfortran asks for the unit of times(). */
+long sysconf(int name)
+{
+	return name == NEWLIB__SC_CLK_TCK ? NEWLIB_CLOCKS_PER_SEC :
+					    ptxio_newlib_fail(-PTXIO_EINVAL);
+}

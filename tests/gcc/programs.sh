@@ -1,0 +1,194 @@
+#!/bin/bash
+# Programs built by nvptx-none-gcc and nvptx-none-gfortran.
+
+# shellcheck source=tests/gcc/lib.sh
+. "$PTXIO_SOURCE/tests/gcc/lib.sh"
+
+# with_each_newlib FUNCTION: calls it with the flags that select the library.
+with_each_newlib() {
+	"$1"
+	"$1" -B"$(debian_libraries)"
+}
+
+test_the_glue_agrees_with_newlibs_headers() {
+	need_toolchain
+	ptxio-cc nvptx-none-gcc "$programs/abi.c" -o abi
+	launch abi
+}
+
+run_without_relinking() {
+	nvptx-none-gcc "$@" -mmainkernel "$programs/stubs.c" -o stubs
+	GREETING=world expect_status 42 launch stubs hello
+	expect_lines out 'hello world' goodbye
+}
+
+test_a_stock_executable_gets_working_calls() {
+	need_toolchain
+	with_each_newlib run_without_relinking
+}
+
+test_read_and_write_may_return_64_bits() {
+	need_toolchain
+	cat >stubs.c <<-'EOF'
+		int close(int fd) { return -1; }
+		long lseek(int fd, long offset, int whence) { return 0; }
+		long read(int fd, void *buffer, unsigned long count) { return 0; }
+	EOF
+	cat >main.c <<-'EOF'
+		long read(int, void *, unsigned long);
+		int main(void) { char b[9]; return read(9, b, 9) == -1L ? read(0, b, 9) : 0; }
+	EOF
+	nvptx-none-gcc -O2 -mmainkernel main.c stubs.c -o wide
+	expect_status 4 launch wide <<<abc
+}
+
+test_a_programs_own_definitions_stay() {
+	need_toolchain
+	echo 'int write(int fd, const void *b, unsigned long n) { return 30; }' >write.c
+	echo 'double link(double x) { return x + 1; }' >link.c
+	echo 'int mkdir(const char *path, int mode) { return 200; }' >mkdir.c
+	cat >main.c <<-'EOF'
+		#include <fcntl.h>
+		int write(int, const void *, unsigned long);
+		double link(double);
+		int main(void)
+		{
+			int fd = open("made", O_CREAT, 0600);
+			return fd + write(1, "x", 1) + link(3) + mkdir("folder", 0700);
+		}
+	EOF
+	ptxio-cc nvptx-none-gcc -c mkdir.c
+	# Either end of the alphabet wins with one generation of the linker.
+	for name in 0 z; do
+		nvptx-none-ar rc lib$name.a mkdir.o
+		ptxio-cc nvptx-none-gcc main.c write.c link.c -L. -l$name -o own
+		expect_status 237 launch own
+		expect_lines out
+	done
+	[ -f made ] && [ ! -e folder ]
+}
+
+run_stdio() {
+	ptxio-cc nvptx-none-gcc "$@" -O2 "$programs/stdio.c" -o stdio
+	NOW=$(date +%s) launch stdio <<<17
+}
+
+test_iso_c_streams_work() {
+	need_toolchain
+	cc "$programs/stdio.c" -o native
+	NOW=$(($(date +%s) - 1)) ./native <<<17
+	with_each_newlib run_stdio
+}
+
+run_order() {
+	local ending
+	ptxio-cc nvptx-none-gcc "$@" "$programs/order.c" -o order
+	for ending in '' exit; do
+		rm -f reopened left-open
+		expect_status 3 launch order $ending
+		diff <(head out reopened left-open) wanted
+	done
+}
+
+test_output_stays_in_order_and_exit_flushes_it() {
+	need_toolchain
+	cc "$programs/order.c" -o native
+	expect_status 3 ./native
+	head out reopened left-open >wanted
+	with_each_newlib run_order
+}
+
+test_printf_follows_stdout_into_memory_and_fails_once_it_is_closed() {
+	need_toolchain
+	cat >memory.c <<-'EOF'
+		#include <stdio.h>
+		int main(void)
+		{
+			char text[16];
+			stdout = fmemopen(text, sizeof(text), "w");
+			printf("%d", 1);
+			fputs("23", stdout);
+			printf("%d", 4);
+			fclose(stdout);
+			fprintf(stderr, "%s %d\n", text, printf("%d", 5));
+		}
+	EOF
+	ptxio-cc nvptx-none-gcc memory.c -o memory
+	expect_status 0 launch memory
+	expect_lines out
+	expect_lines err '1234 -1'
+}
+
+test_a_program_that_only_prints_links_no_streams() {
+	need_toolchain
+	echo 'int main(int n) { __builtin_printf("%d\n", n); }' >print.c
+	ptxio-cc nvptx-none-gcc print.c -o print
+	expect_equal "$(sed -n 's|^// BEGIN GLOBAL FUNCTION DEF: ||p' print | sort | xargs)" \
+		'__main exit main printf'
+	expect_status 0 launch print
+	expect_lines out 1
+}
+
+test_a_failed_assertion_names_itself() {
+	need_toolchain
+	printf '#include <assert.h>\nint main(void) { assert(1 + 1 == 3); }\n' >false.c
+	nvptx-none-gcc -mmainkernel false.c -o false
+	expect_status 127 launch false
+	expect_match err 'false\.c:2: main: .*1 \+ 1 == 3'
+}
+
+test_only_the_same_file_has_the_same_identity() {
+	need_toolchain
+	ptxio-cc nvptx-none-gcc "$programs/identity.c" -o identity
+	touch file{1..1100}
+	ln file1 again
+	# The roots of these file systems tend to share an inode number.
+	expect_status 0 launch identity file* /proc /sys /dev again
+	expect_equal "$(sort -u out | wc -l)" 1103
+	expect_equal "$(tail -n 1 out)" "$(head -n 1 out)"
+}
+
+test_fortran_has_every_kind_of_file() {
+	need_toolchain
+	ptxio-cc nvptx-none-gfortran "$programs/files.f90" -o files
+	expect_status 7 launch files word <<<17
+	expect_lines out 'word 17'
+	expect_lines err 'STOP 7'
+	expect_lines formatted ' 12  2.50'
+	expect_equal "$(od -An -td4 unformatted | xargs)" '12 1 2 3 12 4 4 4'
+}
+
+test_fortran_prints_under_a_c_main() {
+	need_toolchain
+	printf 'subroutine f\nprint "(a)", "from Fortran"\nend\n' >f.f90
+	echo 'void f_(void); int main(void) { f_(); }' >main.c
+	ptxio-cc nvptx-none-gfortran main.c f.f90 -o mixed
+	expect_status 0 launch mixed
+	expect_lines out 'from Fortran'
+}
+
+test_debians_assembler_works_beside_a_current_ptxas() {
+	need_toolchain
+	need ptxas
+	echo 'int main(void) { return 5; }' >five.c
+	ptxio-cc nvptx-none-gcc -B/usr/nvptx-none/bin five.c -o five
+	expect_status 5 launch five
+}
+
+# Since 2024, nvptx-none-ld searches for no objects and refuses duplicates.
+test_the_link_suits_a_current_linker() {
+	need_toolchain
+	cat >ld <<-'EOF'
+		#!/bin/sh
+		for word; do
+			case $word in *.o) [ -f "$word" ] || exit 1 ;; esac
+		done
+		exec nvptx-none-ld "$@"
+	EOF
+	chmod +x ld
+	ptxio-cc nvptx-none-gfortran -B"$PWD" "$programs/files.f90" -o files
+	grep -a '^// BEGIN GLOBAL FUNCTION DEF' files | sort | uniq -d >duplicates
+	expect_lines duplicates
+}
+
+run_tests "$@"
