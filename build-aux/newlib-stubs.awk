@@ -3,9 +3,7 @@
 # comment by which nvptx-none-ld finds it.
 
 function emit(kind, name, definition) {
-	if (name in emitted || name ~ /^ptxio_newlib_/)
-		return
-	if (FILENAME !~ /newlib\/[^\/]*$/ && name !~ /^ptxio_/)
+	if (name in emitted)
 		return
 	emitted[name]
 	# host/load/newlib.c looks for the first line.

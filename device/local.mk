@@ -37,10 +37,29 @@ bareinclude_HEADERS = \
 	include/ptxio/bare/stdlib.h \
 	include/ptxio/bare/string.h
 
+# ptxio-cc can link a stub of whatever the first of these define.
+NEWLIB_PUBLIC_UNITS = \
+	device/newlib/exit.ptx \
+	device/newlib/files.ptx \
+	device/newlib/locale.ptx \
+	device/newlib/mkstemp.ptx \
+	device/newlib/process.ptx \
+	device/newlib/seek.ptx \
+	device/newlib/stat.ptx \
+	device/newlib/time.ptx \
+	device/newlib/transfer.ptx \
+	device/newlib/transfer-int.ptx
+NEWLIB_UNITS = $(NEWLIB_PUBLIC_UNITS) \
+	device/newlib/absent.ptx \
+	device/newlib/errno.ptx \
+	device/newlib/start.ptx \
+	device/newlib/vprintf.ptx
+
 # Where several units define a name, the loader takes the first that fits.
 DEVICE_UNITS = \
 	device/core-sm70.ptx \
 	device/core.ptx \
+	$(NEWLIB_UNITS) \
 	device/bare/errno.ptx \
 	device/bare/io.ptx \
 	device/bare/malloc.ptx \
@@ -51,7 +70,8 @@ DEVICE_UNITS = \
 	device/bare/string.ptx \
 	device/vprintf.ptx
 
-DEVICE_PRIVATE = device/getenv.h device/bare/result.h
+DEVICE_PRIVATE = device/getenv.h device/bare/result.h device/newlib/abi.h \
+	device/newlib/glue.h device/newlib/translate.h
 DEVICE_DEPENDS = include/ptxio/device.h include/ptxio/posix.h \
 	include/ptxio/wire.h $(wireinclude_HEADERS) $(deviceinclude_HEADERS) \
 	$(bareinclude_HEADERS) $(DEVICE_PRIVATE)
@@ -76,5 +96,13 @@ endif
 
 CLEANFILES += device/units.c
 device/units.c: build-aux/embed-units.awk $(DEVICE_UNITS)
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(AWK) -f $^ >$@.tmp && mv $@.tmp $@
+
+pkgdata_DATA = share/ptxio/newlib-stubs.txt
+CLEANFILES += $(pkgdata_DATA)
+EXTRA_DIST += build-aux/newlib-stubs.awk
+share/ptxio/newlib-stubs.txt: build-aux/newlib-stubs.awk device/core.ptx \
+		$(NEWLIB_PUBLIC_UNITS)
 	@$(MKDIR_P) $(@D)
 	$(AM_V_GEN)$(AWK) -f $^ >$@.tmp && mv $@.tmp $@

@@ -14,6 +14,8 @@ lib_libptxio_a_SOURCES = \
 	host/load/image.c \
 	host/load/image.h \
 	host/load/library.c \
+	host/load/newlib.c \
+	host/load/newlib.h \
 	host/load/program.c \
 	host/load/program.h \
 	host/load/start_up.c \

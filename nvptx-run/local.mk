@@ -18,7 +18,12 @@ $(SHELL_COMMANDS): bin/%: nvptx-run/%.in Makefile
 	$(AM_V_GEN)$(SUBSTITUTE) $< >$@ && chmod +x $@
 
 recipedir = $(pkgdatadir)/cc
-dist_recipe_DATA = nvptx-run/cc/clang.sh
+dist_recipe_DATA = nvptx-run/cc/clang.sh nvptx-run/cc/gcc.sh
+dist_recipe_SCRIPTS = nvptx-run/cc/gcc-wrapper
+
+boardsdir = $(pkgdatadir)/boards
+dist_boards_DATA = nvptx-run/boards/ptxio.exp nvptx-run/boards/ptxio-gpu.exp \
+	nvptx-run/boards/ptxio-sim.exp nvptx-run/boards/site.exp
 
 # So that ordinary C compiles with no C library, each standard header that
 # <ptxio/posix.h> covers a part of stands for the whole of it.
@@ -36,7 +41,7 @@ $(libc_DATA) $(libcsys_DATA):
 
 # Each PLACE:SOURCE is a link in the build tree to a folder of the sources.
 MIRRORED = include/ptxio:include/ptxio share/ptxio/cc:nvptx-run/cc \
-	share/ptxio/device:device
+	share/ptxio/device:device share/ptxio/boards:nvptx-run/boards
 
 noinst_DATA += share/ptxio/.mirrored
 share/ptxio/.mirrored: Makefile

@@ -1,13 +1,16 @@
 #include "nvptx-run/options.h"
 
 #include <ctype.h>
+#include <err.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <getopt.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define MAX_LANES 32
 #define MAX_SLOTS 64
@@ -37,6 +40,7 @@
 	  "serve from a second thread, for profilers and debuggers")           \
 	X(timeout, "timeout", 0, "SECONDS", "give up after so long")           \
 	X(stats, "stats", 0, NULL, "print counters on stderr at the end")      \
+	X(log, "log", 0, "FILE", "write the launcher's own messages to FILE")  \
 	X(help, "help", 'h', NULL, "print this text")                          \
 	X(version, "version", 'V', NULL, "print the version")
 
@@ -238,6 +242,16 @@ static void set_timeout(const struct given *given)
 static void set_stats(const struct given *given)
 {
 	given->options->stats = true;
+}
+
+/* The server has its own copy of stderr for the program. */
+static void set_log(const struct given *given)
+{
+	int fd = open(given->text, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+
+	if (fd < 0 || dup2(fd, STDERR_FILENO) < 0)
+		err(EXIT_ERROR, "--log: %s", given->text);
+	close(fd);
 }
 
 static void set_help(const struct given *given)

@@ -2,6 +2,7 @@
 #include "glue.h"
 
 struct newlib_reent *_impure_ptr;
+char **environ;
 int errno;
 
 int *__errno(void)
@@ -15,4 +16,11 @@ int _fflush_r(struct newlib_reent *reent, struct newlib_file *file)
 	(void)reent;
 	(void)file;
 	return 0;
+}
+
+/* For a program linked without -mmainkernel, or not linked at all. */
+void ptxio_newlib_crt0(int *status, int argc, char **argv)
+{
+	(void)status;
+	exit(ptxio_newlib_main(argc, argv));
 }

@@ -153,3 +153,8 @@ char *getcwd(char *buffer, size_t size)
 		return ptxio_newlib_fail(-PTXIO_EINVAL), NULL;
 	return newlib_result(ptxio_getcwd(buffer, size)) < 0 ? NULL : buffer;
 }
+
+/* The host schedules all writes by itself, which is all that POSIX asks. */
+void sync(void)
+{
+}

@@ -17,8 +17,12 @@ static inline long newlib_result(long result)
 	return result < 0 ? ptxio_newlib_fail(result) : result;
 }
 
+int ptxio_newlib_main(int argc, char **argv);
+__attribute__((noreturn)) void exit(int status);
+
 /* The program's; absent.c stands in for those that it did not link. */
 extern struct newlib_reent *_impure_ptr;
+void ptxio_newlib_crt0(int *status, int argc, char **argv);
 int *__errno(void);
 int _fflush_r(struct newlib_reent *reent, struct newlib_file *file);
 

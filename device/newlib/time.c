@@ -1,18 +1,11 @@
 /* Clocks and sleep. */
+#include <ptxio/device/ptx.h>
+
 #include "glue.h"
 #include "translate.h"
 
 #define NS_PER_US 1000L
 #define NS_PER_S 1000000000L
-
-/* Reads the GPU's own clock, which takes no message. */
-static ptxio_u64 device_ns(void)
-{
-	ptxio_u64 now;
-
-	__asm__ __volatile__("mov.u64 %0, %%globaltimer;" : "=l"(now));
-	return now;
-}
 
 int clock_gettime(unsigned long clock, struct ptxio_timespec *now)
 {
@@ -37,7 +30,7 @@ int gettimeofday(struct newlib_time *now, void *zone)
 unsigned long times(struct newlib_tms *used)
 {
 	static ptxio_u64 origin;
-	ptxio_u64 now = device_ns();
+	ptxio_u64 now = ptxio_timer();
 	unsigned long ticks;
 
 	if (!origin)
@@ -50,9 +43,9 @@ unsigned long times(struct newlib_tms *used)
 
 static void pause_ns(ptxio_u64 duration)
 {
-	ptxio_u64 start = device_ns();
+	ptxio_u64 start = ptxio_timer();
 
-	while (device_ns() - start < duration)
+	while (ptxio_timer() - start < duration)
 		;
 }
 

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/load/newlib.h"
+
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 FILE *ptxio_image_open(struct ptxio_image *image, const char *name, ...)
@@ -78,9 +80,11 @@ static int add_part(struct ptxio_image *image,
 int ptxio_image_build(struct ptxio_image *image, struct ptxio_program *program,
 		      struct ptxio_error *error)
 {
-	int status = ptxio_program_add_start_up(program, error);
+	int status = ptxio_program_adapt_newlib(program, error);
 
 	*image = (struct ptxio_image){ 0 };
+	if (status == 0)
+		status = ptxio_program_add_start_up(program, error);
 	if (status < 0)
 		return status;
 	for (size_t i = 0; i < program->part_count; i++)

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "host/load/image.h"
+#include "host/load/newlib.h"
 #include "host/load/units.h"
 
 enum use {
@@ -164,6 +165,8 @@ static bool may_use_errno(const struct ptx_item *item)
 
 static enum ptxio_libc libc_of(const struct ptxio_program *program)
 {
+	if (ptxio_uses_newlib(program))
+		return PTXIO_LIBC_NEWLIB;
 	for (size_t i = 0; i < program->part_count; i++) {
 		const struct ptx_module *module = &program->parts[i].module;
 
@@ -209,6 +212,13 @@ static int add_candidate(struct selection *selection,
 	return candidate->uses ? 0 : ptxio_fail_memory(selection->error);
 }
 
+/* GCC's PTX may not have been linked, and then lacks even strlen. */
+static bool serves(const struct ptxio_unit *unit, enum ptxio_libc libc)
+{
+	return unit->libc == PTXIO_LIBC_ANY || unit->libc == libc ||
+	       (unit->libc == PTXIO_LIBC_BARE && libc == PTXIO_LIBC_NEWLIB);
+}
+
 static int gather_candidates(struct selection *selection)
 {
 	enum ptxio_libc libc = libc_of(selection->program);
@@ -217,7 +227,7 @@ static int gather_candidates(struct selection *selection)
 
 	for (const struct ptxio_unit *unit = ptxio_units;
 	     unit->name && status == 0; unit++)
-		if (unit->libc == PTXIO_LIBC_ANY || unit->libc == libc)
+		if (serves(unit, libc))
 			status = add_candidate(selection, unit, target);
 	return status;
 }

@@ -75,6 +75,17 @@ static int index_definitions(struct ptxio_program *program,
 	return 0;
 }
 
+int ptxio_program_index(struct ptxio_program *program,
+			struct ptxio_error *error)
+{
+	ptx_table_release(&program->definitions);
+	program->definitions = (struct ptx_table){ 0 };
+	for (size_t i = 0; i < program->part_count; i++)
+		if (index_definitions(program, &program->parts[i].module) < 0)
+			return ptxio_fail_memory(error);
+	return 0;
+}
+
 int ptxio_program_add(struct ptxio_program *program, const char *text,
 		      size_t size, unsigned int first_line,
 		      struct ptxio_error *error)
@@ -169,6 +180,7 @@ void ptxio_program_release(struct ptxio_program *program)
 	ptx_table_release(&program->definitions);
 	free(program->parts);
 	free(program->start_up);
+	free(program->crt0);
 }
 
 const struct ptx_item *ptxio_program_find(const struct ptxio_program *program,

@@ -19,6 +19,7 @@ struct ptxio_program {
 	size_t part_count;
 	struct ptx_table definitions; /* the items that other modules can see */
 	char *start_up;		      /* the text of the part that calls main */
+	char *crt0; /* the text of GCC's start-up code, once adapted */
 };
 
 /* Reads a file or a pipe into malloc'ed memory. */
@@ -38,6 +39,10 @@ void ptxio_program_release(struct ptxio_program *program);
 int ptxio_program_add(struct ptxio_program *program, const char *text,
 		      size_t size, unsigned int first_line,
 		      struct ptxio_error *error);
+
+/* Finds the definitions anew, after parts have changed. */
+int ptxio_program_index(struct ptxio_program *program,
+			struct ptxio_error *error);
 
 /* The visible definition of a name, or NULL. */
 const struct ptx_item *ptxio_program_find(const struct ptxio_program *program,

@@ -7,6 +7,7 @@ enum ptxio_libc {
 	PTXIO_LIBC_ANY,	 /* a program that needs no glue; a unit that needs none
 			  */
 	PTXIO_LIBC_BARE, /* none but <ptxio/posix.h> */
+	PTXIO_LIBC_NEWLIB,
 };
 
 struct ptxio_unit {
