@@ -158,3 +158,14 @@ char *getcwd(char *buffer, size_t size)
 void sync(void)
 {
 }
+
+int dprintf(int fd, const char *format, ...)
+{
+	va_list arguments;
+	int length;
+
+	va_start(arguments, format);
+	length = ptxio_vdprintf(fd, format, arguments);
+	va_end(arguments);
+	return newlib_result(length);
+}

@@ -6,7 +6,7 @@
 /* GCC expects constant objects in PTX's constant space. */
 #define CONSTANT const __attribute__((address_space(4)))
 
-#define MONTHS \
+#define MONTHS                                                          \
 	"January", "February", "March", "April", "May", "June", "July", \
 		"August", "September", "October", "November", "December"
 

@@ -7,10 +7,10 @@
 #include "abi.h"
 
 #define WIRE_TO_NEWLIB(name, value) \
-	case PTXIO_##name: \
+	case PTXIO_##name:          \
 		return NEWLIB_##name;
 #define NEWLIB_TO_WIRE(name, value) \
-	case NEWLIB_##name: \
+	case NEWLIB_##name:         \
 		return PTXIO_##name;
 
 static inline int newlib_error(int wire_error)
@@ -28,7 +28,7 @@ static inline int wire_open_flags(int flags)
 	int known = PTXIO_O_ACCMODE, wire = flags & PTXIO_O_ACCMODE;
 
 #define ADD_WIRE_FLAG(name, value) \
-	known |= NEWLIB_##name; \
+	known |= NEWLIB_##name;    \
 	wire |= flags & NEWLIB_##name ? PTXIO_##name : 0;
 	NEWLIB_OPEN_FLAGS(ADD_WIRE_FLAG)
 	return flags & ~known ? -PTXIO_EINVAL : wire;

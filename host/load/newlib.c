@@ -67,7 +67,8 @@ static bool starts_with(const struct ptx_module *module, const char *text)
 static bool touches_memory(const struct ptx_module *module,
 			   const struct ptx_item *function)
 {
-	static const char *const own[] = { "[%in_ar", "[%value_out", "[%frame" };
+	static const char *const own[] = { "[%in_ar", "[%value_out",
+					   "[%frame" };
 	const char *at = module->text + function->body.start;
 	const char *end = module->text + function->body.end;
 
@@ -89,7 +90,8 @@ static bool returns(const struct ptx_module *module, const char *name,
 {
 	struct ptx_range body = find(module, name)->body;
 
-	return contains(module, body, ending) && !contains(module, body, "setp");
+	return contains(module, body, ending) &&
+	       !contains(module, body, "setp");
 }
 
 static bool does_nothing(const struct ptx_module *module)
@@ -247,8 +249,8 @@ static void write_renamed(FILE *stream, const struct ptx_module *crt0,
 		const char *word = at++, *replacement = NULL;
 
 		if (isalpha((unsigned char)*word) || strchr("._%$", *word))
-			while (at < end &&
-			       (isalnum((unsigned char)*at) || strchr("_$", *at)))
+			while (at < end && (isalnum((unsigned char)*at) ||
+					    strchr("_$", *at)))
 				at++;
 		for (size_t i = 0; i < sizeof(renames) / sizeof(*renames); i++)
 			if (strlen(renames[i][0]) == (size_t)(at - word) &&
@@ -307,6 +309,7 @@ int ptxio_program_adapt_newlib(struct ptxio_program *program,
 			   i < program->part_count;
 	     i++)
 		if (is_crt0(&program->parts[i].module))
-			status = demote_crt0(program, &program->parts[i], error);
+			status =
+				demote_crt0(program, &program->parts[i], error);
 	return status < 0 ? status : ptxio_program_index(program, error);
 }

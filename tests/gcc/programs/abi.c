@@ -19,15 +19,15 @@ NEWLIB_CONSTANTS(SAME_VALUE)
 
 /* Every error that abi.h leaves out has the wire's number. */
 #define OR_LISTED(name, value) || listed == (value)
-#define UNLISTED_ERROR_DIFFERS(name, number, text) \
-	listed = name; \
+#define UNLISTED_ERROR_DIFFERS(name, number, text)         \
+	listed = name;                                     \
 	if (!(listed == (number)NEWLIB_ERRORS(OR_LISTED))) \
 		return 1;
 
-#define SAME_FIELD(theirs, their_field, ours, our_field) \
-	_Static_assert(offsetof(theirs, their_field) == \
-				       offsetof(ours, our_field) && \
-			       sizeof(((theirs *)0)->their_field) == \
+#define SAME_FIELD(theirs, their_field, ours, our_field)               \
+	_Static_assert(offsetof(theirs, their_field) ==                \
+				       offsetof(ours, our_field) &&    \
+			       sizeof(((theirs *)0)->their_field) ==   \
 				       sizeof(((ours *)0)->our_field), \
 		       #their_field)
 #define STAT_FIELD(name) \

@@ -18,7 +18,8 @@ static void check_transfers(void)
 	assert(fd == 3);
 	assert(write(fd, "ab\0def", 6) == 6);
 	assert(lseek(fd, 2, SEEK_SET) == 2);
-	assert(read(fd, bytes, sizeof(bytes)) == 4 && !memcmp(bytes, "\0def", 4));
+	assert(read(fd, bytes, sizeof(bytes)) == 4 &&
+	       !memcmp(bytes, "\0def", 4));
 	assert(!fstat(fd, &status) && status.st_size == 6);
 	assert(S_ISREG(status.st_mode) && (status.st_mode & 0777) == 0600);
 	assert(!isatty(fd) && !close(fd));

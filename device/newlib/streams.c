@@ -1,4 +1,4 @@
-/* What fseek and ftell call, and newlib leaves out at its default ELIX level. */
+/* The parts of stdio that newlib leaves out at its default ELIX level. */
 #include "glue.h"
 
 /* Every program that has a stream has these. */
@@ -15,8 +15,9 @@ long _ftello_r(struct newlib_reent *reent, struct newlib_file *file)
 	if (!file->seek)
 		return ptxio_newlib_fail(-PTXIO_ESPIPE);
 	if (file->flags & NEWLIB___SRD)
-		unread = file->unread +
-			 (file->pushed_back.base ? file->unread_before_push : 0);
+		unread =
+			file->unread +
+			(file->pushed_back.base ? file->unread_before_push : 0);
 	else if (file->flags & NEWLIB___SWR && file->position)
 		unwritten = file->position - file->buffer.base;
 	at_end = unwritten && file->flags & NEWLIB___SAPP;
@@ -66,4 +67,33 @@ long ftello(struct newlib_file *file)
 int fseeko(struct newlib_file *file, long offset, int whence)
 {
 	return _fseeko_r(_impure_ptr, file, offset, whence);
+}
+
+struct piece {
+	const void *bytes;
+	size_t size;
+};
+
+struct pieces {
+	struct piece *first;
+	int count;
+	size_t size;
+};
+
+/* Linked with fprintf, which is what calls _fputwc_r(). */
+int __sfvwrite_r(struct newlib_reent *reent, struct newlib_file *file,
+		 struct pieces *pieces);
+
+/* Such a newlib has only the C locale, where a character is a byte. */
+int _fputwc_r(struct newlib_reent *reent, int character,
+	      struct newlib_file *file)
+{
+	unsigned char byte = character;
+	struct piece piece = { &byte, 1 };
+
+	if (byte != character)
+		return ptxio_newlib_fail(-PTXIO_EILSEQ);
+	return __sfvwrite_r(reent, file, &(struct pieces){ &piece, 1, 1 }) ?
+		       -1 :
+		       character;
 }
