@@ -9,11 +9,13 @@ EXTRA_DIST += $(GCC_SHELL_TESTS) \
 	tests/gcc/check-gcc \
 	tests/gcc/compare.awk \
 	tests/gcc/expected-failures \
+	tests/gcc/judge-image \
 	tests/gcc/lib.sh \
 	tests/gcc/programs
 
-check-gcc: all
-	PTXIO_BUILD="$(abs_builddir)" $(srcdir)/tests/gcc/check-gcc
+check-gcc: all tests/tools/link-image
+	PATH="$$PATH:$(CUDA_HOME)/bin" PTXIO_BUILD="$(abs_builddir)" \
+		$(srcdir)/tests/gcc/check-gcc
 
 CLEAN_HOOKS += clean-gcc-results
 clean-gcc-results:
