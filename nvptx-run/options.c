@@ -210,7 +210,13 @@ static void set_grid(const struct given *given)
 
 static void set_block(const struct given *given)
 {
-	dimensions(given, given->options->shape.block);
+	unsigned int *sizes = given->options->shape.block;
+	uint64_t area;
+
+	dimensions(given, sizes);
+	area = (uint64_t)sizes[0] * sizes[1];
+	set_session(given, PTXIO_BLOCK_SIZE,
+		    area > UINT_MAX ? area : area * sizes[2]);
 }
 
 static void set_chunk_size(const struct given *given)

@@ -18,16 +18,17 @@ struct ptxio_attachment {
 	size_t channel_count;
 };
 
+/* An attach may hold its own lock until a kernel ends, so use the other. */
 int ptxio_server_need_driver(struct ptxio_server *server,
 			     struct ptxio_error *error)
 {
 	int status = 0;
 
-	pthread_mutex_lock(&server->attach_lock);
+	pthread_mutex_lock(&server->lock);
 	if (!server->driver.library)
 		status = ptxio_driver_load(&server->driver,
 					   PTXIO_DRIVER_LIBRARY, error);
-	pthread_mutex_unlock(&server->attach_lock);
+	pthread_mutex_unlock(&server->lock);
 	return status < 0 ? -ENODEV : 0;
 }
 
@@ -256,4 +257,31 @@ int ptxio_server_attach_channel(struct ptxio_server *server,
 	ptxio_fail(&error, -ENODEV,
 		   "CUDA gave no address for the channel: is there a device?");
 	return ptxio_server_report(server, -ENODEV, &error);
+}
+
+static struct ptxio_server *serve(const void *channel, CUmodule module)
+{
+	struct ptxio_server *server;
+	int status = ptxio_server_new(&server);
+
+	if (status == 0)
+		status = module ? ptxio_server_attach(server, module) :
+				  ptxio_server_attach_channel(server, channel);
+	if (status == 0)
+		status = ptxio_server_start(server);
+	if (status == 0)
+		return server;
+	ptxio_server_free(server);
+	errno = -status;
+	return NULL;
+}
+
+struct ptxio_server *ptxio_serve(CUmodule module)
+{
+	return serve(NULL, module);
+}
+
+struct ptxio_server *ptxio_serve_channel(const void *channel)
+{
+	return serve(channel, NULL);
 }

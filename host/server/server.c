@@ -11,7 +11,10 @@
 #define MAX_CHUNK_SIZE (1 << 30)
 #define DEFAULT_SLOTS 64
 #define MAX_SLOTS 4096
-#define DEFAULT_PINNED_BYTES (32 << 20)
+#define PINNED_BYTES_LIMIT (32 << 20)
+
+/* So that a printf of one chunk of text is one message, format and all. */
+#define FORMAT_ROOM 4096
 
 /* What is closed on the host is closed on the device. */
 static int inherit(struct ptxio_server *server, int first, int last)
@@ -38,6 +41,7 @@ int ptxio_server_new(struct ptxio_server **result)
 	pthread_mutex_init(&server->attach_lock, NULL);
 	pthread_mutex_init(&server->lock, NULL);
 	server->chunk_size = DEFAULT_CHUNK_SIZE;
+	server->slot_count = DEFAULT_SLOTS;
 	ptxio_descriptors_init(&server->descriptors);
 	status = ptxio_renderer_init(&server->renderer);
 	if (status == 0)
@@ -142,14 +146,14 @@ struct ptxio_port ptxio_server_plan_port(struct ptxio_server *server)
 	port.flags = server->short_io ? PTXIO_PORT_SHORT_IO : 0;
 	pthread_mutex_unlock(&server->lock);
 
-	port.capacity = roundup(MAX(port.chunk_size, PTXIO_MIN_CAPACITY),
-				sizeof(struct ptxio_slot));
+	port.capacity =
+		roundup(MAX(port.chunk_size + FORMAT_ROOM, PTXIO_MIN_CAPACITY),
+			sizeof(struct ptxio_slot));
 	/* The line after the payload is room for the skew. */
 	port.slot_stride = port.capacity + 2 * sizeof(struct ptxio_slot);
-	if (!port.slot_count)
-		port.slot_count =
-			MAX(1, MIN(DEFAULT_SLOTS, (DEFAULT_PINNED_BYTES - 1) /
-							  port.slot_stride));
+	port.slot_count =
+		MIN(port.slot_count,
+		    MAX(1, (PINNED_BYTES_LIMIT - 1) / port.slot_stride));
 	return port;
 }
 
@@ -175,6 +179,8 @@ int ptxio_server_add_slots(struct ptxio_server *server,
 	if (has_room) {
 		slots->next = server->slots;
 		server->slots = slots;
+		server->counters.pinned_bytes +=
+			(uint64_t)port->slot_count * port->slot_stride;
 	}
 	pthread_mutex_unlock(&server->lock);
 	if (!has_room)

@@ -18,7 +18,8 @@
 	X(data_messages) /* those of read, write, pread and pwrite */     \
 	X(retries)	 /* exchanges spent waiting for a blocked call */ \
 	X(bytes_read)                                                     \
-	X(bytes_written)
+	X(bytes_written)                                                  \
+	X(pinned_bytes)
 
 struct ptxio_counters {
 #define PTXIO_COUNTER(name) uint64_t name;
@@ -35,7 +36,7 @@ struct ptxio_slots {
 };
 
 struct ptxio_server {
-	/* Guards the driver and what it allocated. Taken before @lock. */
+	/* Guards what the driver has allocated. Taken before @lock. */
 	pthread_mutex_t attach_lock;
 	struct ptxio_driver driver;
 	struct ptxio_attachment *attachments;
@@ -46,7 +47,7 @@ struct ptxio_server {
 	/* Guards the rest. Never held in a driver call, which may await a
 	 * reply. */
 	pthread_mutex_t lock;
-	uint32_t chunk_size, slot_count; /* 0 slots: as many as fit */
+	uint32_t chunk_size, slot_count;
 	bool short_io;
 	struct ptxio_slots *slots;
 	char *input;	   /* where a request's payload is copied to */

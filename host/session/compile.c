@@ -3,8 +3,13 @@
 
 #include "host/session/session.h"
 
-#define JIT_OPTION_COUNT 5
+#define JIT_OPTION_COUNT 6
 #define VALUE(number) ((void *)(uintptr_t)(number))
+
+/* A block gets registers as if for whole groups of four warps, 8 at a time. */
+#define THREAD_GRANULE 128
+#define REGISTER_GRANULE 8
+#define MOST_REGISTERS 255
 
 /* The driver writes to all of these until the link is destroyed. */
 struct jit {
@@ -118,20 +123,37 @@ static CUresult link_and_load(const struct ptxio_driver *driver,
 	return result ? result : driver->cuModuleLoadData(module, binary);
 }
 
+/*
+ * The JIT compiles each module alone and cannot see the launch, so it would
+ * use up to 255 registers, with which only 256 threads fit. 0 means no limit.
+ */
+static unsigned int register_limit(const struct ptxio_session *session)
+{
+	unsigned int each;
+
+	if (!session->block_size)
+		return 0;
+	each = ptxio_session_attribute(
+		       session, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK) /
+	       roundup(session->block_size, THREAD_GRANULE);
+	return each < MOST_REGISTERS ? each - each % REGISTER_GRANULE : 0;
+}
+
 int ptxio_session_compile(struct ptxio_session *session,
 			  const struct ptxio_program *program,
 			  const struct ptxio_image *image, CUmodule *module)
 {
+	unsigned int registers = register_limit(session);
 	struct jit jit = {
 		.options = { CU_JIT_ERROR_LOG_BUFFER,
 			     CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
 			     CU_JIT_OPTIMIZATION_LEVEL,
 			     CU_JIT_GENERATE_LINE_INFO,
-			     CU_JIT_GENERATE_DEBUG_INFO },
+			     CU_JIT_GENERATE_DEBUG_INFO, CU_JIT_MAX_REGISTERS },
 		.values = { jit.log, VALUE(sizeof(jit.log) - 1),
 			    VALUE(session->optimisation),
 			    VALUE(session->line_info),
-			    VALUE(session->debug_info) },
+			    VALUE(session->debug_info), VALUE(registers) },
 	};
 	int status = check_targets(session, program);
 	CUlinkState link;
@@ -139,8 +161,8 @@ int ptxio_session_compile(struct ptxio_session *session,
 
 	if (status < 0)
 		return status;
-	result = session->driver->cuLinkCreate_v2(JIT_OPTION_COUNT, jit.options,
-						  jit.values, &link);
+	result = session->driver->cuLinkCreate_v2(
+		JIT_OPTION_COUNT - !registers, jit.options, jit.values, &link);
 	if (!result) {
 		result = link_and_load(session->driver, link, image, module);
 		session->driver->cuLinkDestroy(link);

@@ -56,6 +56,11 @@ static int launch_failed(struct ptxio_session *session, const char *name,
 		session->driver, &session->error, result,
 		"cannot launch %s with grid %u,%u,%u and block %u,%u,%u", name,
 		DIMENSIONS(shape->grid), DIMENSIONS(shape->block));
+	if (result == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES)
+		ptxio_error_add(
+			&session->error,
+			"If the kernel uses too many registers for that "
+			"block, set the session's block size.");
 	ptxio_driver_add_log(session->driver, &session->error);
 	ptxio_driver_skip_log(session->driver);
 	return result == CUDA_ERROR_INVALID_VALUE ? -EINVAL : status;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define MAX_OPTIMISATION 4
+#define MAX_BLOCK_SIZE 1024
 
 int ptxio_session_new(struct ptxio_session **result)
 {
@@ -101,6 +102,14 @@ int ptxio_session_set(struct ptxio_session *session,
 		return 0;
 	case PTXIO_DEBUG_INFO:
 		session->debug_info = value;
+		return 0;
+	case PTXIO_BLOCK_SIZE:
+		if (value < 1 || value > MAX_BLOCK_SIZE)
+			return ptxio_fail(&session->error, -EINVAL,
+					  "a block must have from 1 to %d "
+					  "threads, not %" PRIu64,
+					  MAX_BLOCK_SIZE, value);
+		session->block_size = value;
 		return 0;
 	}
 	return ptxio_fail(&session->error, -EINVAL, "no session setting is %d",

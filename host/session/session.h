@@ -12,6 +12,7 @@ struct ptxio_session {
 	/* 0 until the session is open, if the default is wanted. */
 	size_t stack_size, heap_size;
 	unsigned int optimisation;
+	unsigned int block_size; /* 0 if unknown */
 	bool line_info, debug_info;
 
 	CUdevice device;

@@ -60,8 +60,8 @@ enum ptxio_server_setting {
 	/* The most data bytes in one message: 1 to 1 GiB, default 256 KiB. */
 	PTXIO_CHUNK_SIZE,
 	/*
-	 * Calls in flight per context: 1 to 4096. The default is 64, or fewer
-	 * if so many chunks would pin 32 MiB or more.
+	 * The most calls in flight per context: 1 to 4096, default 64. There
+	 * are fewer if so many chunks would pin 32 MiB or more.
 	 */
 	PTXIO_SLOTS,
 	/* If not 0, each read or write moves one chunk at most. */
@@ -169,6 +169,16 @@ int ptxio_server_start(struct ptxio_server *server);
 /* Ends the service thread, if there is one. */
 void ptxio_server_stop(struct ptxio_server *server);
 
+/**
+ * ptxio_serve() - create a server, attach @module and start the service thread
+ *
+ * Return: the server, or NULL with errno set. The module's calls then fail.
+ */
+struct ptxio_server *ptxio_serve(struct CUmod_st *module);
+
+/* The same, given the device address of a channel. See PTXIO_SERVE(). */
+struct ptxio_server *ptxio_serve_channel(const void *channel);
+
 /*
  * After this, as after an exit or abort, each device thread ends at its next
  * call. Keep serving until the kernels have finished.
@@ -221,6 +231,11 @@ enum ptxio_session_setting {
 	PTXIO_LINE_INFO,
 	/* If not 0, the JIT keeps all debug information. */
 	PTXIO_DEBUG_INFO,
+	/*
+	 * The most threads in a block, 1 to 1024. The JIT then uses no more
+	 * registers than so many threads can have. Default: no such limit.
+	 */
+	PTXIO_BLOCK_SIZE,
 };
 
 /* Return: 0, -EINVAL, or -EBUSY once the session is open. */
@@ -316,17 +331,24 @@ void ptxio_buffer_free(struct ptxio_buffer *buffer);
 #endif
 
 #if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
+static inline const void *ptxio_symbol_address(const void *symbol)
+{
+	void *address = NULL;
+
+	cudaGetSymbolAddress(&address, symbol);
+	return address;
+}
+
 /*
- * PTXIO_ATTACH(server) attaches the kernels of the CUDA source file that it
- * stands in, on the current device. The file must include <ptxio/device.h>.
+ * ptxio_server_attach() and ptxio_serve() for the CUDA runtime. They act on the
+ * kernels of the source file that they stand in, which must include
+ * <ptxio/device.h>, and on the current device.
  */
-#define PTXIO_ATTACH(server)                                              \
-	([](struct ptxio_server *ptxio_attaching) {                       \
-		void *ptxio_address = NULL;                               \
-		cudaGetSymbolAddress(&ptxio_address, ptxio_cuda_channel); \
-		return ptxio_server_attach_channel(ptxio_attaching,       \
-						   ptxio_address);        \
-	}(server))
+#define PTXIO_ATTACH(server)                \
+	ptxio_server_attach_channel(server, \
+				    ptxio_symbol_address(&ptxio_cuda_channel))
+#define PTXIO_SERVE() \
+	ptxio_serve_channel(ptxio_symbol_address(&ptxio_cuda_channel))
 #endif
 
 #endif

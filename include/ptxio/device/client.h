@@ -210,13 +210,14 @@ PTXIO_OUT_OF_LINE long ptxio_send(struct ptxio_request *request)
 {
 	const struct ptxio_port *port = ptxio_attached_port();
 	ptxio_u32 index = ptxio_thread_hash(), pause = PTXIO_FIRST_PAUSE;
+	ptxio_u32 usable;
 
 	if (!port)
 		return -PTXIO_ENOSYS;
+	usable = port->slot_count;
 	ptxio_identify(&request->wire.message.caller);
 	for (;; index++) {
-		ptxio_u32 status =
-			ptxio_attempt(request, port, index % port->slot_count);
+		ptxio_u32 status = ptxio_attempt(request, port, index % usable);
 
 		if (status == PTXIO_STATUS_DONE)
 			return (long)request->reply.fields.result;
@@ -224,6 +225,9 @@ PTXIO_OUT_OF_LINE long ptxio_send(struct ptxio_request *request)
 			ptxio_end_thread();
 		if (status == PTXIO_STATUS_BEGUN)
 			ptxio_ask_for_result(request);
+		/* However many calls block, the others keep half the slots. */
+		if (status != PTXIO_STATUS_SLOT_BUSY)
+			usable = (port->slot_count + 1) / 2;
 		pause = ptxio_back_off(pause, PTXIO_LONGEST_RETRY_PAUSE);
 	}
 }
