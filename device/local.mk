@@ -10,6 +10,7 @@ ptxioinclude_HEADERS = \
 wireincludedir = $(ptxioincludedir)/wire
 wireinclude_HEADERS = \
 	include/ptxio/wire/calls.h \
+	include/ptxio/wire/dump.h \
 	include/ptxio/wire/errors.h \
 	include/ptxio/wire/flags.h \
 	include/ptxio/wire/format.h \
@@ -23,8 +24,10 @@ deviceinclude_HEADERS = \
 	include/ptxio/device/client.h \
 	include/ptxio/device/copy.h \
 	include/ptxio/device/cuda.h \
+	include/ptxio/device/dump.h \
 	include/ptxio/device/format.h \
 	include/ptxio/device/native.h \
+	include/ptxio/device/parcel.h \
 	include/ptxio/device/print.h \
 	include/ptxio/device/ptx.h \
 	include/ptxio/device/transfer.h

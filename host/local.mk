@@ -8,6 +8,9 @@ lib_libptxio_a_SOURCES = \
 	host/calls/transfer.c \
 	host/driver.c \
 	host/driver.h \
+	host/dump/dump.c \
+	host/dump/encode.c \
+	host/dump/encode.h \
 	host/error.c \
 	host/error.h \
 	host/load/identify.c \
@@ -20,6 +23,10 @@ lib_libptxio_a_SOURCES = \
 	host/load/program.h \
 	host/load/start_up.c \
 	host/load/units.h \
+	host/paths/folders.c \
+	host/paths/folders.h \
+	host/paths/place.c \
+	host/paths/place.h \
 	host/server/attach.c \
 	host/server/call.c \
 	host/server/call.h \
@@ -30,6 +37,8 @@ lib_libptxio_a_SOURCES = \
 	host/server/file.h \
 	host/server/output.c \
 	host/server/output.h \
+	host/server/parcels.c \
+	host/server/parcels.h \
 	host/server/render.c \
 	host/server/render.h \
 	host/server/serve.c \

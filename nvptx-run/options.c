@@ -39,6 +39,8 @@
 	X(server_thread, "server-thread", 0, NULL,                             \
 	  "serve from a second thread, for profilers and debuggers")           \
 	X(timeout, "timeout", 0, "SECONDS", "give up after so long")           \
+	X(dir, "dir", 0, "DIR", "allow this folder, and none not listed")      \
+	X(ro_dir, "ro-dir", 0, "DIR", "the same, for reading only")            \
 	X(stats, "stats", 0, NULL, "print counters on stderr at the end")      \
 	X(log, "log", 0, "FILE", "write the launcher's own messages to FILE")  \
 	X(help, "help", 'h', NULL, "print this text")                          \
@@ -243,6 +245,25 @@ static void set_timeout(const struct given *given)
 	    !(seconds >= 0 && seconds <= MAX_TIMEOUT))
 		reject(given, "a number of seconds");
 	given->options->timeout = seconds;
+}
+
+static void allow_dir(const struct given *given, enum ptxio_rights rights)
+{
+	struct ptxio_server *server = ptxio_session_server(given->session);
+
+	if (ptxio_server_allow_dir(server, given->text, rights) < 0)
+		errx(EXIT_ERROR, "--%s: %s", given->name,
+		     ptxio_server_error(server));
+}
+
+static void set_dir(const struct given *given)
+{
+	allow_dir(given, PTXIO_READ_WRITE);
+}
+
+static void set_ro_dir(const struct given *given)
+{
+	allow_dir(given, PTXIO_READ_ONLY);
 }
 
 static void set_stats(const struct given *given)

@@ -24,6 +24,8 @@ static int find_strings(struct ptxio_call *call, const char *copy, int count)
 		copy += length + 1;
 		left -= length + 1;
 	}
+	call->words = copy;
+	call->word_count = left / sizeof(uint64_t);
 	return 0;
 }
 

@@ -19,6 +19,8 @@ struct ptxio_call {
 	/* Copies too, by the kind of input; they last until the next call. */
 	const char *strings[2];
 	const char *format;
+	const char *words; /* unaligned */
+	uint32_t word_count;
 	/* In mapped memory: the request's data, and the place for the reply's.
 	 */
 	unsigned char *data;

@@ -71,8 +71,10 @@ void ptxio_server_cancel(struct ptxio_server *server)
 void ptxio_server_resume(struct ptxio_server *server)
 {
 	pthread_mutex_lock(&server->lock);
-	if (server->cancelled)
+	if (server->cancelled) {
 		ptxio_output_forget(&server->output);
+		ptxio_parcels_release(&server->parcels);
+	}
 	server->cancelled = server->ended = false;
 	server->ending = (struct ptxio_ending){ 0 };
 	pthread_mutex_unlock(&server->lock);

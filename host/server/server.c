@@ -68,6 +68,8 @@ void ptxio_server_free(struct ptxio_server *server)
 	}
 	ptxio_output_forget(&server->output);
 	ptxio_descriptors_release(&server->descriptors);
+	ptxio_folders_release(&server->folders);
+	ptxio_parcels_release(&server->parcels);
 	ptxio_renderer_release(&server->renderer);
 	pthread_mutex_destroy(&server->lock);
 	pthread_mutex_destroy(&server->attach_lock);

@@ -9,8 +9,10 @@
 #include <ptxio/host.h>
 
 #include "host/driver.h"
+#include "host/paths/folders.h"
 #include "host/server/descriptors.h"
 #include "host/server/output.h"
+#include "host/server/parcels.h"
 #include "host/server/render.h"
 
 #define PTXIO_COUNTERS(X)                                                 \
@@ -54,6 +56,8 @@ struct ptxio_server {
 	uint64_t progress; /* grows whenever a call gets somewhere */
 
 	struct ptxio_descriptors descriptors;
+	struct ptxio_folders folders;
+	struct ptxio_parcels parcels;
 	struct ptxio_renderer renderer;
 	struct ptxio_counters counters;
 	ptxio_output_fn *on_output;

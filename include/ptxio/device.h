@@ -74,6 +74,30 @@ PTXIO_API int ptxio_vdprintf(int fd, const char *format, const void *arguments);
 PTXIO_API int ptxio_vsnprintf(char *buffer, size_t size, const char *format,
 			      const void *arguments);
 
+/*
+ * Dumps write an array in C order to a file, which appears whole or not at all.
+ * @type is NumPy's: "b1", "i1" to "i8", "u1" to "u8", "f2", "f4", "f8", "c8" or
+ * "c16". @pitch is the bytes from one row to the next, or 0 for no gaps.
+ */
+PTXIO_API int ptxio_dump_npy(const char *path, const void *data,
+			     const char *type, int ndim, const size_t *shape);
+PTXIO_API int ptxio_dump_npy_2d(const char *path, const void *data,
+				const char *type, size_t rows, size_t columns,
+				size_t pitch);
+PTXIO_API int ptxio_dump_csv(const char *path, const void *data,
+			     const char *type, size_t rows, size_t columns,
+			     size_t pitch);
+/*
+ * Pictures, in grey or in colour: @low is black and @high is white. If the two
+ * are equal, the least and the greatest finite element take their place.
+ */
+PTXIO_API int ptxio_dump_pgm(const char *path, const void *data,
+			     const char *type, size_t rows, size_t columns,
+			     size_t pitch, double low, double high);
+PTXIO_API int ptxio_dump_ppm(const char *path, const void *data,
+			     const char *type, size_t rows, size_t columns,
+			     size_t pitch, double low, double high);
+
 /* Ends the run: this thread now, and each other thread at its next call. */
 PTXIO_API __attribute__((noreturn)) void ptxio_exit(int status);
 /* Tells the host the cause, then traps. */
@@ -89,6 +113,7 @@ ptxio_assert_fail(const char *condition, const char *file, int line,
 /* C code that must carry the library itself defines PTXIO_IMPLEMENTATION. */
 #if defined(__CUDACC__) || defined(PTXIO_IMPLEMENTATION)
 #include <ptxio/device/calls.h>
+#include <ptxio/device/dump.h>
 #include <ptxio/device/print.h>
 #include <ptxio/device/transfer.h>
 #endif

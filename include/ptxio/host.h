@@ -81,6 +81,24 @@ int ptxio_server_set(struct ptxio_server *server,
  */
 int ptxio_server_bind(struct ptxio_server *server, int device_fd, int host_fd);
 
+enum ptxio_rights {
+	PTXIO_READ_ONLY = 1,
+	PTXIO_READ_WRITE,
+};
+
+/**
+ * ptxio_server_allow_dir() - confine device code to folders, and add one
+ * @path: is opened now, and not retained
+ *
+ * Until this first succeeds, device code has all of the process's rights. From
+ * then on its paths fail with EACCES outside the allowed folders, and changes
+ * fail with EROFS in read-only ones. Of nested folders the innermost decides.
+ *
+ * Return: 0, -ENOSYS without openat2, -EINVAL, or why @path cannot be opened.
+ */
+int ptxio_server_allow_dir(struct ptxio_server *server, const char *path,
+			   enum ptxio_rights rights);
+
 /*
  * Takes all @size bytes written to @stream, 1 or 2, and returns 0, or a negated
  * errno for the device. It must not call the server's functions.

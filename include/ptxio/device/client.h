@@ -50,11 +50,13 @@ struct ptxio_request {
 	const void *input; /* data, the first string, or a cursor */
 	union {
 		const char *second_string;
+		const void *words;
 		struct ptxio_cursor *packed_to; /* where the format stopped */
 	} extra;
 	void *output; /* for the reply's payload */
 	ptxio_u32 output_size;
-	ptxio_u32 input_kind;
+	ptxio_u16 input_kind;
+	ptxio_u16 word_count;
 };
 
 PTXIO_INLINE const struct ptxio_port *ptxio_attached_port(void)
@@ -77,7 +79,7 @@ PTXIO_INLINE struct ptxio_message *ptxio_begin(struct ptxio_request *request,
 	for (size_t i = 0; i < sizeof(request->wire) / 8; i++)
 		request->wire.words[i] = 0;
 	request->wire.message.op = op;
-	request->input_kind = ptxio_input_of(op);
+	request->input_kind = (ptxio_u16)ptxio_input_of(op);
 	request->output_size = 0;
 	return &request->wire.message;
 }
@@ -102,6 +104,13 @@ PTXIO_INLINE void ptxio_pack_path(struct ptxio_packer *packer, const char *path)
 	}
 }
 
+PTXIO_INLINE void ptxio_pack_words(struct ptxio_packer *packer,
+				   const void *words, ptxio_u32 count)
+{
+	for (ptxio_u32 i = 0; i < count; i++)
+		ptxio_pack(packer, ((const ptxio_any64 *)words)[i], 8);
+}
+
 PTXIO_INLINE void ptxio_fill_payload(struct ptxio_request *request,
 				     ptxio_u8 *payload, ptxio_u32 capacity)
 {
@@ -121,6 +130,9 @@ PTXIO_INLINE void ptxio_fill_payload(struct ptxio_request *request,
 		ptxio_pack_path(&packer, (const char *)request->input);
 	if (request->input_kind == PTXIO_INPUT_STRINGS)
 		ptxio_pack_path(&packer, request->extra.second_string);
+	if (request->input_kind == PTXIO_INPUT_WORDS)
+		ptxio_pack_words(&packer, request->extra.words,
+				 request->word_count);
 	ptxio_pack_end(&packer);
 	request->wire.message.size = packer.size;
 }

@@ -9,44 +9,57 @@ enum ptxio_input {
 	PTXIO_INPUT_STRING,  /* one string with its NUL */
 	PTXIO_INPUT_STRINGS, /* two of them */
 	PTXIO_INPUT_FORMAT,  /* a packed format: see format.h */
+	PTXIO_INPUT_WORDS,   /* one string, then unaligned 8-byte words */
 };
 
-/* X(number, name, input). The name is also that of the union's member. */
-#define PTXIO_CALLS(X)             \
-	X(1, open, STRING)         \
-	X(2, close, NONE)          \
-	X(3, read, NONE)           \
-	X(4, write, DATA)          \
-	X(5, pread, NONE)          \
-	X(6, pwrite, DATA)         \
-	X(7, lseek, NONE)          \
-	X(8, fstat, NONE)          \
-	X(9, stat, STRING)         \
-	X(10, lstat, STRING)       \
-	X(11, ftruncate, NONE)     \
-	X(12, fsync, NONE)         \
-	X(13, isatty, NONE)        \
-	X(14, unlink, STRING)      \
-	X(15, rename, STRINGS)     \
-	X(16, mkdir, STRING)       \
-	X(17, rmdir, STRING)       \
-	X(18, access, STRING)      \
-	X(19, dup, NONE)           \
-	X(20, dup2, NONE)          \
-	X(21, fcntl, NONE)         \
-	X(22, getcwd, NONE)        \
-	X(23, getenv, STRING)      \
-	X(24, clock_gettime, NONE) \
-	X(25, exit, NONE)          \
-	X(26, abort, FORMAT)       \
-	X(27, print, FORMAT)       \
-	X(28, format, FORMAT)      \
-	X(29, collect, NONE)       \
-	X(30, link, STRINGS)       \
-	X(31, symlink, STRINGS)    \
-	X(32, readlink, STRING)    \
-	X(33, chmod, STRING)       \
-	X(34, getid, NONE)
+/*
+ * X(number, name, input, result, argument...)
+ *
+ * The name is also that of the union's member and of the handler. The rest is
+ * for traces. The result is a NUMBER, a count of BYTES moved, or NEVER seen by
+ * the caller. An argument is one of the kinds in host/trace/describe.c, given
+ * the fields of the union's member that it shows.
+ */
+#define PTXIO_CALLS(X)                                                         \
+	X(1, open, STRING, NUMBER, TEXT(0), OPEN_FLAGS(flags), NEW_MODE(mode)) \
+	X(2, close, NONE, NUMBER, INT(fd))                                     \
+	X(3, read, NONE, BYTES, INT(fd), DATA_OUT, INT(count))                 \
+	X(4, write, DATA, BYTES, INT(fd), DATA_IN)                             \
+	X(5, pread, NONE, BYTES, INT(fd), DATA_OUT, INT(count), INT(offset))   \
+	X(6, pwrite, DATA, BYTES, INT(fd), DATA_IN, INT(offset))               \
+	X(7, lseek, NONE, NUMBER, INT(fd), INT(offset), WHENCE(whence))        \
+	X(8, fstat, NONE, NUMBER, INT(fd), STAT_OUT)                           \
+	X(9, stat, STRING, NUMBER, TEXT(0), STAT_OUT)                          \
+	X(10, lstat, STRING, NUMBER, TEXT(0), STAT_OUT)                        \
+	X(11, ftruncate, NONE, NUMBER, INT(fd), INT(length))                   \
+	X(12, fsync, NONE, NUMBER, INT(fd))                                    \
+	X(13, isatty, NONE, NUMBER, INT(fd))                                   \
+	X(14, unlink, STRING, NUMBER, TEXT(0))                                 \
+	X(15, rename, STRINGS, NUMBER, TEXT(0), TEXT(1))                       \
+	X(16, mkdir, STRING, NUMBER, TEXT(0), MODE(mode))                      \
+	X(17, rmdir, STRING, NUMBER, TEXT(0))                                  \
+	X(18, access, STRING, NUMBER, TEXT(0), PERMISSIONS(mode))              \
+	X(19, dup, NONE, NUMBER, INT(fd))                                      \
+	X(20, dup2, NONE, NUMBER, INT(fd), INT(new_fd))                        \
+	X(21, fcntl, NONE, NUMBER, INT(fd), FCNTL(command, argument))          \
+	X(22, getcwd, NONE, NUMBER, DATA_OUT)                                  \
+	X(23, getenv, STRING, NUMBER, TEXT(0), DATA_OUT)                       \
+	X(24, clock_gettime, NONE, NUMBER, CLOCK(which), TIME_OUT)             \
+	X(25, exit, NONE, NEVER, INT(status))                                  \
+	X(26, abort, FORMAT, NEVER, RENDERED)                                  \
+	X(27, print, FORMAT, BYTES, INT(fd), RENDERED)                         \
+	X(28, format, FORMAT, NUMBER, RENDERED)                                \
+	X(29, collect, NONE, NUMBER, INT(ticket))                              \
+	X(30, link, STRINGS, NUMBER, TEXT(0), TEXT(1))                         \
+	X(31, symlink, STRINGS, NUMBER, TEXT(0), TEXT(1))                      \
+	X(32, readlink, STRING, NUMBER, TEXT(0), DATA_OUT)                     \
+	X(33, chmod, STRING, NUMBER, TEXT(0), MODE(mode))                      \
+	X(34, getid, NONE, NUMBER, ID(which))                                  \
+	X(35, parcel_new, NONE, NUMBER, INT(size))                             \
+	X(36, parcel_put, DATA, BYTES, INT(parcel), DATA_IN, INT(offset))      \
+	X(37, parcel_get, NONE, BYTES, INT(parcel), DATA_OUT, INT(offset))     \
+	X(38, parcel_free, NONE, NUMBER, INT(parcel))                          \
+	X(39, dump, WORDS, NUMBER, TEXT(0), ARRAY(format, type), INT(parcel))
 
 #define PTXIO_OP_CONSTANT(number, name, ...) PTXIO_OP_##name = (number),
 enum ptxio_op {

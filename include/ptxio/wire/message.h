@@ -2,7 +2,7 @@
 #ifndef PTXIO_WIRE_MESSAGE_H
 #define PTXIO_WIRE_MESSAGE_H
 
-#include <ptxio/wire/types.h>
+#include <ptxio/wire/dump.h>
 
 /* The longest path, with its NUL. */
 #define PTXIO_PATH_MAX 4096
@@ -74,6 +74,25 @@ struct ptxio_exit_args {
 
 struct ptxio_collect_args {
 	ptxio_i64 ticket;
+};
+
+struct ptxio_size_args {
+	ptxio_u64 size;
+};
+
+/* Part of a parcel. Only parcel_get uses the count. */
+struct ptxio_piece_args {
+	ptxio_u32 parcel;
+	ptxio_u32 count;
+	ptxio_u64 offset;
+};
+
+/* The payload has the path and the shape. Success frees the parcel. */
+struct ptxio_dump_args {
+	ptxio_u32 parcel;
+	ptxio_u16 format;
+	struct ptxio_dump_type type;
+	double low, high; /* of an image's scale; equal to fit the data */
 };
 
 enum ptxio_status {
@@ -150,6 +169,11 @@ struct ptxio_message {
 		struct ptxio_window_args readlink;
 		struct ptxio_mode_args chmod;
 		struct ptxio_which_args getid;
+		struct ptxio_size_args parcel_new;
+		struct ptxio_piece_args parcel_put;
+		struct ptxio_piece_args parcel_get;
+		struct ptxio_piece_args parcel_free;
+		struct ptxio_dump_args dump;
 	} as;
 };
 

@@ -1,0 +1,163 @@
+/* Array dumps. The bytes go into a parcel, and the host makes the file. */
+#ifndef PTXIO_DEVICE_DUMP_H
+#define PTXIO_DEVICE_DUMP_H
+
+#include <ptxio/device/parcel.h>
+
+struct ptxio_dump {
+	struct ptxio_dump_args args;
+	const char *path;
+	const ptxio_u8 *data;
+	const size_t *shape;
+	size_t pitch; /* from row to row; 0 if there are no gaps */
+	size_t size;  /* of the array without its gaps */
+	int rank;
+};
+
+/* The result is not valid unless @name is. */
+PTXIO_INLINE struct ptxio_dump_type ptxio_parse_dump_type(const char *name)
+{
+	struct ptxio_dump_type type = { 0, 0 };
+	ptxio_u32 size = 0;
+
+	name += *name == '<' || *name == '|' || *name == '=';
+	if (!*name)
+		return type;
+	type.letter = (ptxio_u8)*name++;
+	for (; *name >= '0' && *name <= '9' && size < 10; name++)
+		size = 10 * size + (ptxio_u32)(*name - '0');
+	type.size = (ptxio_u8)(*name ? 0 : size);
+	return type;
+}
+
+/* Fills in the type and the size. Nothing may be read by a wrong one. */
+PTXIO_OUT_OF_LINE int ptxio_dump_measure(struct ptxio_dump *dump,
+					 const char *type)
+{
+	ptxio_i64 size;
+
+	if (!dump->path || !type || (!dump->shape && dump->rank > 0))
+		return -PTXIO_EFAULT;
+	dump->args.type = ptxio_parse_dump_type(type);
+	if (!ptxio_dump_type_is_valid(dump->args.type) || dump->rank < 0 ||
+	    dump->rank > PTXIO_DUMP_MAX_RANK)
+		return -PTXIO_EINVAL;
+	size = ptxio_array_size(dump->args.type.size, (ptxio_u32)dump->rank,
+				dump->shape);
+	if (size < 0)
+		return -PTXIO_EOVERFLOW;
+	dump->size = (size_t)size;
+	if (dump->pitch && dump->pitch < dump->shape[1] * dump->args.type.size)
+		return -PTXIO_EINVAL;
+	return size && !dump->data ? -PTXIO_EFAULT : 0;
+}
+
+/* Uses the parcel up. The host makes no file unless the parcel is full. */
+PTXIO_OUT_OF_LINE int ptxio_dump_finish(const struct ptxio_dump *dump,
+					long parcel)
+{
+	struct ptxio_request request;
+	struct ptxio_message *message = ptxio_begin(&request, PTXIO_OP_dump);
+	int status;
+
+	message->as.dump = dump->args;
+	message->as.dump.parcel = (ptxio_u32)parcel;
+	request.input = dump->path;
+	request.extra.words = dump->shape;
+	request.word_count = (ptxio_u16)dump->rank;
+	status = (int)ptxio_send(&request);
+	if (status < 0)
+		ptxio_parcel_free(parcel);
+	return status;
+}
+
+PTXIO_OUT_OF_LINE int ptxio_dump_array(struct ptxio_dump *dump,
+				       const char *type)
+{
+	int status = ptxio_dump_measure(dump, type);
+	long parcel = status < 0 ? status : ptxio_parcel_new(dump->size);
+	const ptxio_u8 *from = dump->data;
+	size_t run = dump->size;
+
+	if (parcel < 0)
+		return (int)parcel;
+	if (dump->pitch && dump->pitch != dump->shape[1] * dump->args.type.size)
+		run = dump->shape[1] * dump->args.type.size;
+	for (size_t done = 0; done < dump->size && status == 0;
+	     done += run, from += dump->pitch)
+		status = ptxio_parcel_move(PTXIO_OP_parcel_put, parcel, done,
+					   from, run);
+	return ptxio_dump_finish(dump, parcel);
+}
+
+PTXIO_INLINE void ptxio_dump_describe(struct ptxio_dump *dump, const char *path,
+				      const void *data, int rank,
+				      const size_t *shape)
+{
+	dump->args.format = PTXIO_DUMP_NPY;
+	dump->args.low = dump->args.high = 0;
+	dump->path = path;
+	dump->data = (const ptxio_u8 *)data;
+	dump->shape = shape;
+	dump->pitch = dump->size = 0;
+	dump->rank = rank;
+}
+
+PTXIO_INLINE int ptxio_dump_rows(ptxio_u16 format, const char *path,
+				 const void *data, const char *type,
+				 size_t rows, size_t columns, size_t pitch,
+				 double low, double high)
+{
+	size_t shape[2] = { rows, columns };
+	struct ptxio_dump dump;
+
+	ptxio_dump_describe(&dump, path, data, 2, shape);
+	dump.args.format = format;
+	dump.args.low = low;
+	dump.args.high = high;
+	dump.pitch = pitch;
+	return ptxio_dump_array(&dump, type);
+}
+
+PTXIO_API int ptxio_dump_npy(const char *path, const void *data,
+			     const char *type, int ndim, const size_t *shape)
+{
+	struct ptxio_dump dump;
+
+	ptxio_dump_describe(&dump, path, data, ndim, shape);
+	return ptxio_dump_array(&dump, type);
+}
+
+PTXIO_API int ptxio_dump_npy_2d(const char *path, const void *data,
+				const char *type, size_t rows, size_t columns,
+				size_t pitch)
+{
+	return ptxio_dump_rows(PTXIO_DUMP_NPY, path, data, type, rows, columns,
+			       pitch, 0, 0);
+}
+
+PTXIO_API int ptxio_dump_csv(const char *path, const void *data,
+			     const char *type, size_t rows, size_t columns,
+			     size_t pitch)
+{
+	return ptxio_dump_rows(PTXIO_DUMP_CSV, path, data, type, rows, columns,
+			       pitch, 0, 0);
+}
+
+PTXIO_API int ptxio_dump_pgm(const char *path, const void *data,
+			     const char *type, size_t rows, size_t columns,
+			     size_t pitch, double low, double high)
+{
+	return ptxio_dump_rows(PTXIO_DUMP_PGM, path, data, type, rows, columns,
+			       pitch, low, high);
+}
+
+PTXIO_API int ptxio_dump_ppm(const char *path, const void *data,
+			     const char *type, size_t rows, size_t columns,
+			     size_t pitch, double low, double high)
+{
+	return ptxio_dump_rows(PTXIO_DUMP_PPM, path, data, type, rows, columns,
+			       pitch, low, high);
+}
+
+#endif
