@@ -46,6 +46,8 @@ include host/local.mk
 include nvptx-run/local.mk
 include examples/local.mk
 include tests/local.mk
+include tests/unit/local.mk
+include tests/e2e/local.mk
 include tests/sim/local.mk
 include tests/gcc/local.mk
 include tests/grids/local.mk

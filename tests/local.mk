@@ -27,4 +27,3 @@ $(TEST_PTX): %.ptx: %.c $(PTXIO_CC_DEPENDS) $(DEVICE_DEPENDS)
 check_PROGRAMS += tests/tools/link-image
 tests_tools_link_image_LDADD = $(LINK_LIBPTXIO)
 
-EXTRA_DIST += tests/unit/native.h

@@ -57,8 +57,6 @@ PTXIO_OUT_OF_LINE long ptxio_fetch_text(struct ptxio_request *request,
 	struct ptxio_window_args *window = &request->wire.message.as.format;
 	long length;
 
-	if (!buffer && size)
-		return -PTXIO_EFAULT;
 	do {
 		window->count = ptxio_at_most(size - window->offset, ~0u);
 		ptxio_expect_output(request, buffer + window->offset,
@@ -205,7 +203,7 @@ PTXIO_API long ptxio_readlink(const char *path, char *buffer, size_t size)
 	struct ptxio_request request;
 	long length;
 
-	if (!path)
+	if (!path || !buffer)
 		return -PTXIO_EFAULT;
 	if (!size)
 		return -PTXIO_EINVAL;
@@ -232,6 +230,8 @@ PTXIO_API long ptxio_getcwd(char *buffer, size_t size)
 
 	if (!size)
 		return -PTXIO_EINVAL;
+	if (!buffer)
+		return -PTXIO_EFAULT;
 	ptxio_begin(&request, PTXIO_OP_getcwd);
 	length = ptxio_fetch_text(&request, buffer, size - 1);
 	ptxio_terminate(buffer, size, length);
@@ -243,7 +243,7 @@ PTXIO_API long ptxio_getenv(const char *name, char *buffer, size_t size)
 	struct ptxio_request request;
 	long length;
 
-	if (!name)
+	if (!name || (!buffer && size))
 		return -PTXIO_EFAULT;
 	ptxio_begin(&request, PTXIO_OP_getenv);
 	request.input = name;

@@ -1,0 +1,129 @@
+#!/usr/bin/env bash
+# ptxio-cc with clang, and NVIDIA's tools as the judges of the PTX.
+# shellcheck source=tests/lib.sh
+. "$PTXIO_SOURCE/tests/lib.sh"
+
+compile() {
+	need "$CLANG"
+	ptxio-cc "$CLANG" -Wall -Werror "$@"
+}
+
+# returns STATUS SOURCE OPTION...
+returns() {
+	printf '%s\n' "$2" >main.c
+	compile "${@:3}" main.c -o main
+	expect_status "$1" launch main a b
+}
+
+test_main_may_have_any_usual_form() {
+	returns 5 'int main(void) { return 5; }'
+	returns 98 'int main(int c, char **v) { return *v[c - 1]; }' -O2
+	returns 0 'void main(void) {}' -Wno-main-return-type
+}
+
+test_standard_headers_need_no_c_library() {
+	returns 2 '#include <errno.h>
+		#include <fcntl.h>
+		#include <stdio.h>
+		#include <sys/stat.h>
+		int main(void) { open("missing", O_RDONLY); perror("x"); return errno; }'
+	expect_lines err 'x: No such file or directory'
+}
+
+test_debug_information_and_newer_targets_run() {
+	local source='#include <stdio.h>
+		int main(void) { return printf("%s\n", "hello"); }'
+	returns 6 "$source" -g
+	returns 6 "$source" -O2 -march=sm_75
+	expect_lines out hello
+}
+
+test_sources_and_objects_link_together() {
+	mkdir 'a folder'
+	echo 'int part(void) { return PART; }' >'a folder/part one.c'
+	echo 'int part(void); int main(void) { return part() + 1; }' >main.c
+	compile -c -D PART=8 'a folder/part one.c'
+	compile main.c 'part one.o' -lm
+	expect_status 9 launch a.out
+	compile -DPART=3 main.c 'a folder/part one.c' -oboth
+	expect_status 4 launch both
+}
+
+test_a_programs_own_functions_replace_the_librarys() {
+	returns 0 '#include <ptxio/posix.h>
+		char *strerror(int error) { return "mine"; }
+		int main(void) { perror("x"); return 0; }'
+	expect_lines err 'x: mine'
+}
+
+test_a_compile_error_leaves_no_program() {
+	need "$CLANG"
+	echo 'int main(void) { return missing; }' >bad.c
+	echo 'int other;' >good.c
+	expect_status 1 compile good.c bad.c -o program
+	expect_match err 'bad.c:1:.*missing'
+	[ ! -e program ]
+	expect_status 1 compile good.c -o good.c
+	expect_lines good.c 'int other;'
+	expect_status 1 ptxio-cc no-such-compiler good.c
+	expect_match err 'no-such-compiler is not installed'
+}
+
+test_show_prints_commands_and_runs_none() {
+	need "$CLANG"
+	echo 'int main(void) { return 5; }' >'a;b.c'
+	expect_status 0 ptxio-cc --show "$CLANG" 'a;b.c' -o program
+	[ ! -e program ]
+	bash out
+	expect_status 5 launch program
+}
+
+test_nvidias_tools_accept_the_whole_device_library() {
+	local arch unit
+	need ptxas
+	for arch in sm_75 sm_90 sm_120; do
+		for unit in $DEVICE_UNITS; do
+			[ -e "$PTXIO_BUILD/$unit" ] && unit=$PTXIO_BUILD/$unit ||
+				unit=$PTXIO_SOURCE/$unit
+			ptxas -c -arch=$arch "$unit" -o unit.cubin
+		done
+	done
+}
+
+test_nvidias_tools_link_the_examples() {
+	local arch example
+	for arch in sm_75 sm_90 sm_120; do
+		for example in cat mandelbrot wc; do
+			assemble_and_link "$PTXIO_BUILD/examples/$example.ptx" $arch
+		done
+	done
+}
+
+# Prints the line of each system-scope load that a later branch returns to
+# with no store to the flag, and so no new request, in between.
+polling_loads() {
+	nvdisasm -c -ndf "$1" | awk '
+		/^\.L_x_[0-9]+:/ { label = substr($1, 1, length($1) - 1); seen[label] = NR }
+		/ LDG?\..*STRONG\.SYS/ { load = NR }
+		/ STG?\..*STRONG\.SYS/ { store = NR }
+		/ BRA / && match($0, /\.L_x_[0-9]+/) {
+			top = seen[substr($0, RSTART, RLENGTH)]
+			if (top && top < load && top > store) print load
+		}'
+}
+
+test_the_wait_loop_is_in_the_machine_code() {
+	local arch target
+	need nvdisasm
+	echo 'int close(int); int main(void) { return close(0); }' >main.c
+	for target in sm_30 sm_70; do
+		compile -O2 -march=$target main.c -o main
+		for arch in sm_75 sm_90 sm_120; do
+			assemble_and_link main $arch
+			[ -n "$(polling_loads linked.cubin)" ] ||
+				fail "no wait loop from $target for $arch"
+		done
+	done
+}
+
+run_tests "$@"
