@@ -32,10 +32,22 @@ need_simulator() {
 	[ "$PTXIO_DEVICE" = sim ] || skip "only the simulator can show this"
 }
 
+need_speed() {
+	[[ -z ${PTXIO_TEST_WRAPPER:-} && ${PTXIO_SIM_MEMORY_MODEL:-} != weak ]] ||
+		skip "too slow under Valgrind or the weak memory model"
+}
+
 # launch ARG...: nvptx-run, under Valgrind in `make check-valgrind`.
 launch() {
 	# shellcheck disable=SC2086 # The wrapper is a command with options.
 	${PTXIO_TEST_WRAPPER:-} "$PTXIO_BUILD/bin/nvptx-run" "$@"
+}
+
+# start ARG...: the same in the background, as $!, and open to SIGINT.
+start() {
+	# shellcheck disable=SC2086
+	env --default-signal=INT ${PTXIO_TEST_WRAPPER:-} \
+		"$PTXIO_BUILD/bin/nvptx-run" "$@" <&0 &
 }
 
 # expect_status N COMMAND...: runs it, with its output in ./out and ./err.
@@ -99,6 +111,7 @@ run_one_test() {
 	mkdir "$scratch/$name"
 	(
 		set -e
+		trap 'kill -KILL $(jobs -p) 2>/dev/null || :' EXIT
 		cd "$scratch/$name"
 		"$name"
 	) </dev/null >"$scratch/log" 2>&1
