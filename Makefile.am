@@ -15,7 +15,7 @@ noinst_LIBRARIES =
 noinst_DATA =
 CLEANFILES =
 MAINTAINERCLEANFILES =
-EXTRA_DIST = COPYING
+EXTRA_DIST = COPYING README.md bootstrap build-aux/count-results
 TESTS =
 
 # cmocka programs, and the NAME.ptx that ptxio-cc makes from NAME.c for tests.

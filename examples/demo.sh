@@ -1,0 +1,37 @@
+#!/bin/sh
+# demo.sh FOLDER [CLANG]: compiles the examples to PTX in FOLDER, runs them, and
+# checks what they did against the host. ptxio-cc and nvptx-run must be on PATH.
+set -eu
+examples=$(cd "$(dirname "$0")" && pwd)
+clang=${2:-clang-19}
+mkdir -p "$1"
+cd "$1"
+cp "$examples/wc.c" "$examples/mandelbrot.c" "$examples/cat.c" .
+
+show() {
+	printf '$ %s\n' "$*" >&2
+	"$@"
+}
+
+printf '\n== Device code reads a file and counts it\n'
+show ptxio-cc "$clang" -O2 wc.c -o wc
+show nvptx-run wc wc.c >counts
+cat counts
+LC_ALL=C wc wc.c | xargs | cmp - counts
+echo "The host's wc agrees."
+
+printf '\n== Device code writes an image\n'
+show ptxio-cc "$clang" -O2 mandelbrot.c -o mandelbrot
+show nvptx-run mandelbrot mandelbrot.pgm
+"${CC:-cc}" -I"$examples/../include" mandelbrot.c -o on-host
+./on-host on-host.pgm
+cmp mandelbrot.pgm on-host.pgm
+echo "$PWD/mandelbrot.pgm has the bytes that the same C writes on the host."
+
+printf '\n== Device code copies 100 MiB of random bytes\n'
+trap 'rm -f original copy' EXIT
+head -c 104857600 /dev/urandom >original
+show ptxio-cc "$clang" -O2 cat.c -o cat
+show nvptx-run --stats cat original >copy
+cmp original copy
+echo "The copy is exact."
