@@ -9,6 +9,7 @@ ARFLAGS = cr
 bin_PROGRAMS =
 bin_SCRIPTS =
 check_PROGRAMS =
+EXTRA_PROGRAMS =
 check_DATA =
 lib_LIBRARIES =
 noinst_LIBRARIES =
@@ -54,6 +55,7 @@ include tests/grids/local.mk
 include tests/debug/local.mk
 include tests/offload/local.mk
 include tests/bench/local.mk
+include tests/fuzz/local.mk
 include python/local.mk
 
 install-data-local: $(INSTALL_HOOKS)

@@ -1,6 +1,7 @@
 /*
  * Prints what the C library's functions return. It is built for the device and
- * for the host, to be compared. Volatile keeps compilers from folding the calls.
+ * for the host, to be compared. Volatile keeps compilers from folding the
+ * calls.
  */
 #include <stddef.h>
 #include <stdint.h>
@@ -27,7 +28,8 @@ static void formats(void)
 	COUNTED("%d %s|%.3s|%-8s|%p", count, no_string, no_string, no_string,
 		(void *)no_string);
 	COUNTED("%c%f%hd%lld%c%e %%", 'a', 1.5f, (short)-3, -1LL, 'b', -zero);
-	COUNTED("%f %G %.40f %#o %+05d %*d", 1 / zero, -1 / zero, 0.1, 8, 3, -4, 1);
+	COUNTED("%f %G %.40f %#o %+05d %*d", 1 / zero, -1 / zero, 0.1, 8, 3, -4,
+		1);
 	COUNTED("%d ", snprintf(text, sizeof(text), "%s%d", haystack, 1));
 	COUNTED("%s %d", text, sprintf(text + 7, "%s", haystack + 11));
 }
@@ -44,8 +46,9 @@ static int sign(int value)
 
 static void searches(void)
 {
-	static const char *volatile needles[] = { "",	"a",   "bra", "rac",
-						  "zz", "\xe9", "abracadabra!" };
+	static const char *volatile needles[] = {
+		"", "a", "bra", "rac", "zz", "\xe9", "abracadabra!"
+	};
 
 	for (size_t i = 0; i < sizeof(needles) / sizeof(*needles); i++) {
 		const char *needle = needles[i];
@@ -84,9 +87,17 @@ static void copies(void)
 static void numbers(void)
 {
 	static const char *const texts[] = {
-		"", " \t-12x", "+0x1F", "0x", "0779", "zZ", "- 1",
-		"9223372036854775808", "-9223372036854775808",
-		"-9223372036854775809", "18446744073709551616",
+		"",
+		" \t-12x",
+		"+0x1F",
+		"0x",
+		"0779",
+		"zZ",
+		"- 1",
+		"9223372036854775808",
+		"-9223372036854775808",
+		"-9223372036854775809",
+		"18446744073709551616",
 	};
 	static const int bases[] = { 0, 10, 16, 36 };
 

@@ -183,7 +183,8 @@ int main(int argc, char **argv, char **envp)
 {
 	arguments = argv + 2;
 	environment = envp;
-	for (size_t i = 0; argc > 1 && i < sizeof(actions) / sizeof(*actions); i++)
+	for (size_t i = 0; argc > 1 && i < sizeof(actions) / sizeof(*actions);
+	     i++)
 		if (strcmp(argv[1], actions[i].name) == 0)
 			return actions[i].act();
 	return puts(argv[0]) < 0;

@@ -29,11 +29,13 @@ struct draw {
 
 static struct draw draw(void)
 {
-	static const char *const paths[] = { "a", "a", "b", "b",   "c",	 "d",
-					     "d/e", "a/", "",	"x/y", "d/.." };
+	static const char *const paths[] = { "a", "a",	 "b",	"b",
+					     "c", "d",	 "d/e", "a/",
+					     "",  "x/y", "d/.." };
 	static const int modes[] = { O_RDONLY, O_WRONLY, O_RDWR, O_RDWR };
-	static const int extras[] = { 0,	O_CREAT,     O_CREAT,	 O_TRUNC,
-				      O_APPEND, O_DIRECTORY, O_NOFOLLOW, O_CREAT | O_EXCL };
+	static const int extras[] = { 0,	  O_CREAT,	   O_CREAT,
+				      O_TRUNC,	  O_APPEND,	   O_DIRECTORY,
+				      O_NOFOLLOW, O_CREAT | O_EXCL };
 	static const size_t sizes[] = { 2, 40, 300, LARGEST };
 	struct draw d;
 
@@ -178,7 +180,8 @@ int main(int argc, char **argv)
 	if (argc != 3)
 		return 2;
 	seed = strtoul(argv[1], NULL, 10);
-	/* A process may have inherited more descriptors than the device does. */
+	/* A process may have inherited more descriptors than the device does.
+	 */
 	for (int fd = FIRST_FD; fd <= FIRST_FD + FD_COUNT; fd++)
 		close(fd);
 	for (size_t i = 0; i < sizeof(source); i++)

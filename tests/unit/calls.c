@@ -54,7 +54,8 @@ static void the_hosts_descriptors_are_out_of_reach(void **state PTXIO_UNUSED)
 	assert_int_equal(close(own), 0);
 }
 
-static void duplicates_share_an_offset_and_outlive_close(void **state PTXIO_UNUSED)
+static void
+duplicates_share_an_offset_and_outlive_close(void **state PTXIO_UNUSED)
 {
 	int fd = fixture_open_with("abc");
 	char byte = 0;
@@ -143,8 +144,10 @@ static void paths_reach_path_max_at_any_chunk_size(void **state)
 	char from[PATH_MAX + 1], to[PATH_MAX + 1];
 
 	fixture_restart(*state, 1, false);
-	assert_int_equal(ptxio_mkdir(long_path(from, PATH_MAX - 1, 'a'), 0700), 0);
-	assert_int_equal(ptxio_rename(from, long_path(to, PATH_MAX - 1, 'b')), 0);
+	assert_int_equal(ptxio_mkdir(long_path(from, PATH_MAX - 1, 'a'), 0700),
+			 0);
+	assert_int_equal(ptxio_rename(from, long_path(to, PATH_MAX - 1, 'b')),
+			 0);
 	assert_int_equal(access("b", F_OK), 0);
 	assert_int_equal(ptxio_rmdir(long_path(to, PATH_MAX, 'b')),
 			 -PTXIO_ENAMETOOLONG);

@@ -23,7 +23,8 @@ struct fixture {
 	char folder[PATH_MAX];
 };
 
-static inline void fixture_start(struct fixture *fx, size_t chunk, bool short_io)
+static inline void fixture_start(struct fixture *fx, size_t chunk,
+				 bool short_io)
 {
 	assert_int_equal(ptxio_server_new(&fx->server), 0);
 	assert_int_equal(ptxio_server_set(fx->server, PTXIO_CHUNK_SIZE, chunk),

@@ -41,9 +41,9 @@ static void compare_one(const char *format, int width, int precision,
 static void random_conversions_match_the_host(void **state PTXIO_UNUSED)
 {
 	static const char *const endings[] = {
-		"d",  "i",  "u",  "o",	"x",  "X", "hhd", "hhu", "hd",
-		"hx", "ld", "lo", "lld", "jd", "zu", "td", "a",	  "A",
-		"e",  "E",  "f",  "lf", "F",  "g", "G",	  "c",	 "s",
+		"d",  "i",  "u",  "o",	 "x",  "X",  "hhd", "hhu", "hd",
+		"hx", "ld", "lo", "lld", "jd", "zu", "td",  "a",   "A",
+		"e",  "E",  "f",  "lf",	 "F",  "g",  "G",   "c",   "s",
 	};
 	uint64_t seed = 3;
 
@@ -55,7 +55,7 @@ static void random_conversions_match_the_host(void **state PTXIO_UNUSED)
 		add_random_flags(&at, &seed);
 		stpcpy(stpcpy(at, "*.*"), ending);
 		if (*ending == 's')
-			bits = (uintptr_t) "a string" + bits % 9;
+			bits = (uintptr_t)"a string" + bits % 9;
 		compare_one(format, (int)(next_random(&seed) % 50) - 25,
 			    (int)(next_random(&seed) % 25) - 5, bits);
 	}
@@ -82,9 +82,10 @@ static void conversions_survive_a_message_boundary(void **state PTXIO_UNUSED)
 		stpcpy(format + plain, "%5ld%%%-9s|");
 		memset(wanted, '.', plain);
 		stpcpy(wanted + plain, "   42%string   |");
-		assert_int_equal(ptxio_vsnprintf(seen, sizeof(seen), format,
-						 WORDS(42, (uintptr_t) "string")),
-				 plain + 16);
+		assert_int_equal(
+			ptxio_vsnprintf(seen, sizeof(seen), format,
+					WORDS(42, (uintptr_t)"string")),
+			plain + 16);
 		assert_string_equal(seen, wanted);
 	}
 }
@@ -110,7 +111,7 @@ static void a_line_takes_one_message(void **state)
 	int fd = fixture_open_with("");
 
 	assert_int_equal(
-		ptxio_vdprintf(fd, "%s %ld\n", WORDS((uintptr_t) "a%n", 5)), 6);
+		ptxio_vdprintf(fd, "%s %ld\n", WORDS((uintptr_t)"a%n", 5)), 6);
 	assert_int_equal(fixture_counters(*state).messages, 2);
 	fixture_expect_file("data", "a%n 5\n", 6);
 }
@@ -121,11 +122,11 @@ static void percent_n_stores_only_its_own_bytes(void **state PTXIO_UNUSED)
 	long large = -1;
 	int first = -1;
 
-	assert_int_equal(ptxio_vsnprintf(seen, 3, "%nab%hhncde%ln",
-					 WORDS((uintptr_t)&first,
-					       (uintptr_t)bytes,
-					       (uintptr_t)&large)),
-			 5);
+	assert_int_equal(
+		ptxio_vsnprintf(seen, 3, "%nab%hhncde%ln",
+				WORDS((uintptr_t)&first, (uintptr_t)bytes,
+				      (uintptr_t)&large)),
+		5);
 	assert_string_equal(seen, "ab");
 	assert_int_equal(first, 0);
 	assert_memory_equal(bytes, "\2\377", 2);
@@ -170,7 +171,8 @@ static void absurd_widths_are_refused(void **state PTXIO_UNUSED)
 			 -PTXIO_EOVERFLOW);
 	assert_int_equal(ptxio_vsnprintf(NULL, 0, "%*ld", WORDS(1u << 31, 1)),
 			 -PTXIO_EOVERFLOW);
-	assert_int_equal(ptxio_vsnprintf(NULL, 0, "%100000ld", WORDS(1)), 100000);
+	assert_int_equal(ptxio_vsnprintf(NULL, 0, "%100000ld", WORDS(1)),
+			 100000);
 }
 
 int main(void)

@@ -70,16 +70,17 @@ static void a_kernel_that_needs_nothing_gets_nothing(void **state)
 {
 	const struct load *load = *state;
 
-	assert_int_equal(BUILD(HEADER("sm_30") ".visible .entry k() { ret; }"), 0);
+	assert_int_equal(BUILD(HEADER("sm_30") ".visible .entry k() { ret; }"),
+			 0);
 	assert_int_equal(load->image.count, 1);
 }
 
 static void the_programs_own_definitions_stay(void **state)
 {
-	assert_int_equal(BUILD(HEADER("sm_30") ".extern " CLOSE ";\n" MAIN
-						"\0" HEADER("sm_30") ".weak " CLOSE
-								     "{ ret; }"),
-			 0);
+	assert_int_equal(
+		BUILD(HEADER("sm_30") ".extern " CLOSE ";\n" MAIN "\0" HEADER(
+			"sm_30") ".weak " CLOSE "{ ret; }"),
+		0);
 	assert_int_equal(modules_with(*state, "ptxio_close"), 0);
 }
 
@@ -95,9 +96,10 @@ static void the_library_follows_the_oldest_target(void **state)
 
 static void cuda_printf_costs_no_shared_memory(void **state)
 {
-	assert_int_equal(BUILD(HEADER("sm_75") ".extern .func (.param .b32 r) "
-					       "vprintf(.param .b64 f, .param .b64 a);"),
-			 0);
+	assert_int_equal(
+		BUILD(HEADER("sm_75") ".extern .func (.param .b32 r) "
+				      "vprintf(.param .b64 f, .param .b64 a);"),
+		0);
 	assert_int_equal(modules_with(*state, "ptxio_vdprintf("), 1);
 	assert_int_equal(modules_with(*state, ".shared"), 0);
 }
@@ -107,9 +109,10 @@ static void a_wrong_prototype_is_named(void **state)
 	assert_int_equal(BUILD(HEADER("sm_30") MAIN ".extern .func close();"),
 			 -ENOEXEC);
 	expect_message(*state, "p:5: the program declares close()");
-	assert_int_equal(BUILD(HEADER("sm_30") ".visible .func main(.param .f64 x)"
-					       "{ ret; }"),
-			 -ENOEXEC);
+	assert_int_equal(
+		BUILD(HEADER("sm_30") ".visible .func main(.param .f64 x)"
+				      "{ ret; }"),
+		-ENOEXEC);
 	expect_message(*state, "p:4: main must be");
 }
 
@@ -122,8 +125,8 @@ static void lines_count_from_the_start_of_the_file(void **state)
 
 static void the_driver_gets_only_ascii(void **state)
 {
-	assert_int_equal(BUILD("\xef\xbb\xbf// \xc3\xa9\n" HEADER("sm_30") MAIN),
-			 0);
+	assert_int_equal(
+		BUILD("\xef\xbb\xbf// \xc3\xa9\n" HEADER("sm_30") MAIN), 0);
 	assert_int_equal(modules_with(*state, "// \\303\\251\n"), 1);
 	assert_int_equal(modules_with(*state, "\\357"), 0);
 }

@@ -41,10 +41,10 @@ ssize_t __wrap_write(int fd, const void *bytes, size_t size)
 	return follow_script(&size) ? __real_write(fd, bytes, size) : -1;
 }
 
-#define SCRIPT(...) \
-	do { \
+#define SCRIPT(...)                                            \
+	do {                                                   \
 		static const int steps[] = { __VA_ARGS__, 0 }; \
-		script = steps; \
+		script = steps;                                \
 	} while (0)
 
 /* Gives the device one end of a pipe, and returns the other. */
@@ -104,7 +104,8 @@ static void any_alignment_moves_exactly_its_bytes(void **state)
 			round_trip(fd, skew, next_random(&seed) % 32, size);
 }
 
-static void a_failure_after_progress_waits_for_the_next_call(void **state PTXIO_UNUSED)
+static void
+a_failure_after_progress_waits_for_the_next_call(void **state PTXIO_UNUSED)
 {
 	int fd = fixture_open_with("");
 
@@ -208,7 +209,8 @@ static void nonblocking_pipes_give_eagain(void **state)
 	close(other);
 }
 
-/* The other party of a blocked call, which acts once the call has had to wait. */
+/* The other party of a blocked call, which acts once the call has had to wait.
+ */
 struct peer {
 	pthread_t thread;
 	struct fixture *fx;
@@ -233,7 +235,8 @@ static void *read_then_close(void *data)
 	if (peer->fd < 0)
 		peer->fd = open("fifo", O_RDONLY);
 	for (; done < peer->size && size > 0; done += size)
-		size = __real_read(peer->fd, received + done, peer->size - done);
+		size = __real_read(peer->fd, received + done,
+				   peer->size - done);
 	close(peer->fd);
 	return NULL;
 }
@@ -322,8 +325,9 @@ static void opening_a_fifo_waits_for_its_reader(void **state)
 	int fd;
 
 	assert_int_equal(mkfifo("fifo", 0600), 0);
-	assert_int_equal(ptxio_open("fifo", PTXIO_O_WRONLY | PTXIO_O_NONBLOCK, 0),
-			 -PTXIO_ENXIO);
+	assert_int_equal(
+		ptxio_open("fifo", PTXIO_O_WRONLY | PTXIO_O_NONBLOCK, 0),
+		-PTXIO_ENXIO);
 	start_peer(&peer, read_then_close);
 	fd = ptxio_open("fifo", PTXIO_O_WRONLY, 0);
 	assert_int_equal(ptxio_write(fd, "abc", 3), 3);

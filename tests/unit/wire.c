@@ -1,4 +1,5 @@
-/* The wire is frozen once released: these values may be added to, not changed. */
+/* The wire is frozen once released: these values may be added to, not changed.
+ */
 #include "host/server/translate.h"
 #include "tests/unit/fixture.h"
 
@@ -47,11 +48,12 @@ static void calls_keep_their_numbers(void **state PTXIO_UNUSED)
 {
 #define NAME(number, name, ...) [number] = #name,
 	static const char *const names[] = { PTXIO_CALLS(NAME) };
-	char pinned[] = "open close read write pread pwrite lseek fstat stat "
-			"lstat ftruncate fsync isatty unlink rename mkdir rmdir "
-			"access dup dup2 fcntl getcwd getenv clock_gettime exit "
-			"abort print format collect link symlink readlink chmod "
-			"getid";
+	char pinned[] =
+		"open close read write pread pwrite lseek fstat stat "
+		"lstat ftruncate fsync isatty unlink rename mkdir rmdir "
+		"access dup dup2 fcntl getcwd getenv clock_gettime exit "
+		"abort print format collect link symlink readlink chmod "
+		"getid";
 	size_t number = 1;
 
 	for (char *name = strtok(pinned, " "); name; name = strtok(NULL, " "))
@@ -61,12 +63,13 @@ static void calls_keep_their_numbers(void **state PTXIO_UNUSED)
 
 static void flags_are_translated_both_ways(void **state PTXIO_UNUSED)
 {
-#define CHECK_FLAG(name, value) \
+#define CHECK_FLAG(name, value)                               \
 	assert_int_equal(ptxio_host_open_flags(value), name); \
 	assert_int_equal(ptxio_wire_open_flags(name), value);
 	PTXIO_ACCESS_MODES(CHECK_FLAG)
 	PTXIO_OPEN_FLAGS(CHECK_FLAG)
-	assert_int_equal(ptxio_host_open_flags(01102), O_RDWR | O_CREAT | O_TRUNC);
+	assert_int_equal(ptxio_host_open_flags(01102),
+			 O_RDWR | O_CREAT | O_TRUNC);
 }
 
 static void unknown_flags_are_refused(void **state PTXIO_UNUSED)
@@ -103,7 +106,7 @@ static int64_t send_raw(struct fixture *fx, struct ptxio_message message,
 	return slot->message.as.reply.result;
 }
 
-#define SEND(payload, ...) \
+#define SEND(payload, ...)                                               \
 	send_raw(*state, (struct ptxio_message){ __VA_ARGS__ }, payload, \
 		 sizeof(payload))
 
@@ -125,9 +128,9 @@ static void sizes_beyond_the_slot_are_refused(void **state)
 	assert_int_equal(SEND("", .op = PTXIO_OP_write, .as.write.fd = 2,
 			      .size = 1, .skew = PTXIO_BLOCK),
 			 -PTXIO_EINVAL);
-	assert_int_equal(SEND("", .op = PTXIO_OP_read,
-			      .as.read = { 2, UINT32_MAX, 0 }),
-			 -PTXIO_EINVAL);
+	assert_int_equal(
+		SEND("", .op = PTXIO_OP_read, .as.read = { 2, UINT32_MAX, 0 }),
+		-PTXIO_EINVAL);
 }
 
 static void strings_without_their_nul_are_refused(void **state)
@@ -141,7 +144,8 @@ static void strings_without_their_nul_are_refused(void **state)
 
 static void malformed_formats_are_refused(void **state)
 {
-	static const char long_piece[] = "%s\1\0\0\0\0\0\0\0\xff\xff\xff\xff\3\0\0";
+	static const char long_piece[] =
+		"%s\1\0\0\0\0\0\0\0\xff\xff\xff\xff\3\0\0";
 
 	assert_int_equal(SEND("%n", .op = PTXIO_OP_format, .size = 2),
 			 -PTXIO_EINVAL);
