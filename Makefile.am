@@ -46,6 +46,7 @@ include device/local.mk
 include host/local.mk
 include nvptx-run/local.mk
 include examples/local.mk
+include examples/cuda/local.mk
 include tests/local.mk
 include tests/unit/local.mk
 include tests/e2e/local.mk

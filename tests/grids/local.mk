@@ -1,6 +1,83 @@
 # Whole grids, applications, the protocol's checks, and the hardware targets.
 
+TEST_PTX += tests/grids/threads.ptx tests/grids/threads-sm70.ptx
+tests/grids/threads-sm70.ptx: TEST_PTX_FLAGS = -march=sm_70 --cuda-feature=+ptx63
+tests/grids/threads-sm70.ptx: tests/grids/threads.c
+
+TEST_PTX += tests/grids/kernels.ptx
+GRIDS_APPLICATIONS = tests/grids/application.test tests/grids/session.test
+UNIT_TESTS += $(GRIDS_APPLICATIONS) tests/grids/races.test
+tests_grids_application_test_SOURCES = tests/grids/application.c \
+	tests/grids/capture.h
+tests_grids_application_test_LDADD = $(LINK_LIBPTXIO) $(CMOCKA_LIBS)
+tests_grids_races_test_SOURCES = tests/grids/races.c
+tests_grids_races_test_LDADD = $(LINK_LIBPTXIO) $(CMOCKA_LIBS)
+tests_grids_session_test_SOURCES = tests/grids/session.c tests/grids/capture.h
+tests_grids_session_test_LDADD = $(LINK_LIBPTXIO) $(CMOCKA_LIBS)
+
+check_PROGRAMS += tests/grids/between tests/grids/between-shared
+tests_grids_between_LDADD = $(LINK_LIBPTXIO)
+tests_grids_between_shared_SOURCES = tests/grids/between.c
+tests_grids_between_shared_LDADD = lib/libptxio.so
+
+TWO_FILES = tests/grids/two-files.cu tests/grids/two-files-other.cu
+RUNTIME_CLIENTS = tests/grids/two-files tests/grids/two-files-rdc
+CLEANFILES += $(RUNTIME_CLIENTS)
+if HAVE_NVCC
+check_DATA += $(RUNTIME_CLIENTS)
+$(RUNTIME_CLIENTS): $(TWO_FILES) $(DEVICE_DEPENDS) lib/libptxio.a
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(NVCC_COMMAND) -std=c++11 $(if $(filter %-rdc,$@),-rdc=true) \
+		$(filter %.cu,$^) $(NVCC_LIBS) -o $@
+endif
+
+GRIDS_ON_DEVICE = tests/grids/cuda.sh tests/grids/library.sh \
+	tests/grids/newlib.sh tests/grids/threads.sh
+GRIDS_TESTS = $(GRIDS_ON_DEVICE) tests/grids/compilers.sh tests/grids/idle.sh \
+	tests/grids/model.sh tests/grids/soak.sh
+TESTS += $(GRIDS_TESTS)
+DEVICE_TESTS += $(GRIDS_ON_DEVICE) $(filter $(GRIDS_APPLICATIONS),$(TESTS))
+GPU_TESTS += tests/grids/idle.sh tests/grids/soak.sh
+EXTRA_DIST += $(GRIDS_TESTS) $(TWO_FILES) tests/grids/calls.cu \
+	tests/grids/lib.sh tests/grids/newlib.c tests/grids/nvrtc.c \
+	tests/grids/slots.pml tests/grids/spy.c tests/grids/tsan.sh
+
 END_TO_END_TESTS = $(filter tests/e2e/%,$(TESTS)) $(DEVICE_TESTS)
+
+# Longer checks
+
+.PHONY: check-strict check-tsan soak
+
+# Each is MEMORY_MODEL:SCHEDULE.
+STRICT_MODES = weak:lockstep weak:independent weak:adversarial
+STRICT_SEEDS = 1 2 3
+check-strict: all $(check_PROGRAMS) $(check_DATA)
+	@for seed in $(STRICT_SEEDS); do for mode in $(STRICT_MODES); do \
+		export PTXIO_DEVICE=sim PTXIO_SIM_SEED=$$seed \
+			PTXIO_SIM_MEMORY_MODEL=$${mode%:*} \
+			PTXIO_SIM_SCHEDULE=$${mode#*:}; \
+		env | grep ^PTXIO_SIM_ | sort | xargs; \
+		$(MAKE) $(AM_MAKEFLAGS) -s check-TESTS \
+			TESTS='$(END_TO_END_TESTS)' || exit; \
+	done; done
+
+soak: all $(check_DATA)
+	SOAK_CALLS=10000000 $(MAKE) $(AM_MAKEFLAGS) check-TESTS \
+		TESTS=tests/grids/soak.sh
+
+TSAN_FLAGS = $(AM_CPPFLAGS) -I$(abs_srcdir) -I$(abs_srcdir)/include \
+	$(FFI_CFLAGS) -std=gnu11 -pthread -g -O1 -fsanitize=thread
+TSAN_LIBRARY = tests/grids/libptxio-tsan.o
+CLEANFILES += $(TSAN_LIBRARY)
+$(TSAN_LIBRARY): $(lib_libptxio_a_SOURCES) device/units.c $(DEVICE_DEPENDS)
+	$(AM_V_CC)$(CC) $(DEFS) $(TSAN_FLAGS) \
+		-DPTXIO_SIMULATOR_DIR='"$(pkglibdir)"' \
+		-r -nostdlib $(filter %.c,$^) -o $@
+
+check-tsan: $(TSAN_LIBRARY)
+	TSAN_FLAGS='$(TSAN_FLAGS) $(CMOCKA_CFLAGS)' \
+	TSAN_LIBS='$(abs_builddir)/$< $(HOST_LIBS) $(CMOCKA_LIBS)' \
+		$(MAKE) $(AM_MAKEFLAGS) check-TESTS TESTS=tests/grids/tsan.sh
 
 # Hardware
 

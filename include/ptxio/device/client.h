@@ -9,6 +9,8 @@
  * own copy; with it, the copies merge.
  */
 #if defined(__CUDACC_RDC__)
+/* nvcc ignores `weak`, but takes an inline variable in any language version. */
+#pragma GCC system_header
 #define PTXIO_CHANNEL ptxio_cuda_channel
 #define PTXIO_CHANNEL_STORAGE inline __device__
 #elif defined(__CUDACC__)
