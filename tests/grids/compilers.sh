@@ -53,7 +53,7 @@ build_spy() {
 
 # register_limit OPTION...
 register_limit() {
-	LD_LIBRARY_PATH=$PWD nvptx-run --device gpu "$@" "$old" lines 2>&1 >/dev/null
+	{ LD_LIBRARY_PATH=$PWD nvptx-run --device gpu "$@" "$old" lines >out; } 2>&1
 }
 
 test_the_jit_is_limited_to_the_registers_that_a_block_has() {

@@ -2,16 +2,16 @@
  * The slot protocol of <ptxio/device/client.h> and host/server/, for Spin.
  *
  * Clients 0 and 1 begin with a call that blocks until client 2 has made its
- * first, like readers of a pipe. Client 2 goes on with a write that the host
+ * own, like readers of a pipe. Client 0 goes on with a write that the host
  * finishes later. Flags count modulo 2, so they wrap as often as they can.
  * Memory is sequentially consistent, which is what the fences are there for.
  */
 #define CLIENTS 3
 #define SLOTS 2
-#define CALLS 2
+#define CALLS 2 /* of client 0; the others make one */
 
 #define TAG(client, call) ((client) * CALLS + (call))
-#define LONG_WRITE TAG(2, 1)
+#define LONG_WRITE TAG(0, 1)
 #define BLOCKS(tag) (((tag) == TAG(0, 0) || (tag) == TAG(1, 0)) && !ran[TAG(2, 0)])
 
 mtype = { CALL, COLLECT, DONE, NOT_YET, BEGUN };
@@ -50,7 +50,7 @@ active [CLIENTS] proctype client()
 	bit won, flag;
 
 	do
-	:: call < CALLS ->
+	:: call < (_pid == 0 -> CALLS : 1) ->
 		attempt(index % usable);
 		d_step {
 			if

@@ -117,14 +117,14 @@ test_short_lines_stay_whole_in_a_file_and_on_a_terminal() {
 # Of each block's 16 warps, five read an empty pipe, five write to a full one,
 # five open a FIFO that has no reader, and one does its work.
 work_beside_blocked_warps() {
-	local input output unopened
+	local input output
 	mkfifo input output unopened
 	grid 2 512 "$program" crowd <input >output 2>err &
 	exec {input}>input {output}<output
 	await has_lines err 64
 	kill -0 $!
 
-	exec {unopened}<>unopened
+	exec 9<>unopened
 	head -c 320 /dev/zero >&"$input"
 	expect_equal "$(wc -c <&"$output")" 320000
 	wait $!
