@@ -170,6 +170,7 @@ static void *service_thread(void *data)
 	struct ptxio_server *server = data;
 	int64_t last_progress = clock_now();
 
+	pthread_setname_np(pthread_self(), "ptxio-server");
 	while (server->thread_runs)
 		step(server, &last_progress);
 	return NULL;

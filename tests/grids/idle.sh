@@ -3,29 +3,36 @@
 # shellcheck source=tests/grids/lib.sh
 . "$PTXIO_SOURCE/tests/grids/lib.sh"
 
-# ticks PID THREAD: the processor time used so far.
+# ticks TASK: the processor time that a thread has used so far.
 ticks() {
-	awk '{ print $14 + $15 }' "/proc/$1/task/$2/stat"
+	awk '{ print $14 + $15 }' "$1/stat"
 }
 
-# expect_idle PID: over 4 s the thread that serves uses under 5% of a core.
-expect_idle() {
-	local before used
-	before=$(ticks "$1" "$1")
+# watch_silence THREAD_NAME: the first thread of that name is the one to serve.
+watch_silence() {
+	local task before used
+	nvptx-run --timeout 60 "$new" silence 5 >"$1.out" &
+	await test -s "$1.out"
+	task=/proc/$!/task/$!
+	[ "$1" = nvptx-run ] ||
+		task=$(dirname "$(grep -lx "$1" /proc/$!/task/*/comm)")
+	before=$(ticks "$task")
 	sleep 4
-	used=$(($(ticks "$1" "$1") - before))
-	echo "$used ticks"
-	[ $((used * 100)) -lt $((5 * 4 * $(getconf CLK_TCK))) ]
+	used=$(($(ticks "$task") - before))
+	wait $!
+	[ $((used * 100)) -lt $((5 * 4 * $(getconf CLK_TCK))) ] ||
+		fail "$1 used $used ticks in 4 s"
+	expect_match "$1.out" '^speaking$'
+	# The server sleeps for 4 ms at most; the rest is room for a busy machine.
+	expect_match "$1.out" '^[0-9]{1,3} ms$'
 }
 
-test_a_silent_kernel_costs_little_and_is_heard_promptly() {
-	nvptx-run --timeout 60 "$new" silence 5 >out &
-	await test -s out
-	expect_idle $!
-	wait $!
-	# The server sleeps for 4 ms at most; the rest is room for a busy machine.
-	expect_match out '^[0-9]{1,3} ms$'
-	expect_match out '^speaking$'
+test_a_silent_kernel_costs_under_5_percent_of_a_core_and_is_heard() {
+	local other
+	CUDA_LAUNCH_BLOCKING=1 watch_silence ptxio-server &
+	other=$!
+	watch_silence nvptx-run
+	wait $other
 }
 
 run_tests "$@"

@@ -200,12 +200,13 @@ PTXIO_OUT_OF_LINE ptxio_u32 ptxio_attempt(struct ptxio_request *request,
 		return PTXIO_STATUS_SLOT_BUSY;
 	slot = (struct ptxio_slot *)((size_t)port->slots +
 				     (size_t)index * port->slot_stride);
-	sequence = ++lock->sequence;
+	sequence = lock->sequence + 1;
 	ptxio_fill_payload(request, (ptxio_u8 *)(slot + 1), port->capacity);
 	ptxio_fill_message(request, slot);
 	ptxio_raise_flag(&slot->request, sequence);
 	ptxio_await_reply(slot, sequence);
 	ptxio_take_reply(request, slot);
+	lock->sequence = sequence;
 	ptxio_unlock(&lock->held);
 	return request->reply.fields.status;
 }
