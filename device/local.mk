@@ -14,6 +14,7 @@ wireinclude_HEADERS = \
 	include/ptxio/wire/errors.h \
 	include/ptxio/wire/flags.h \
 	include/ptxio/wire/format.h \
+	include/ptxio/wire/host_call.h \
 	include/ptxio/wire/message.h \
 	include/ptxio/wire/slot.h \
 	include/ptxio/wire/types.h
@@ -26,6 +27,7 @@ deviceinclude_HEADERS = \
 	include/ptxio/device/cuda.h \
 	include/ptxio/device/dump.h \
 	include/ptxio/device/format.h \
+	include/ptxio/device/host_call.h \
 	include/ptxio/device/native.h \
 	include/ptxio/device/parcel.h \
 	include/ptxio/device/print.h \
@@ -34,6 +36,7 @@ deviceinclude_HEADERS = \
 
 bareincludedir = $(ptxioincludedir)/bare
 bareinclude_HEADERS = \
+	include/ptxio/bare/dirent.h \
 	include/ptxio/bare/errno.h \
 	include/ptxio/bare/io.h \
 	include/ptxio/bare/stdio.h \
@@ -42,6 +45,7 @@ bareinclude_HEADERS = \
 
 # ptxio-cc can link a stub of whatever the first of these define.
 NEWLIB_PUBLIC_UNITS = \
+	device/newlib/dirent.ptx \
 	device/newlib/exit.ptx \
 	device/newlib/files.ptx \
 	device/newlib/locale.ptx \
@@ -63,6 +67,7 @@ DEVICE_UNITS = \
 	device/core-sm70.ptx \
 	device/core.ptx \
 	$(NEWLIB_UNITS) \
+	device/bare/dirent.ptx \
 	device/bare/errno.ptx \
 	device/bare/io.ptx \
 	device/bare/malloc.ptx \
@@ -73,7 +78,8 @@ DEVICE_UNITS = \
 	device/bare/string.ptx \
 	device/vprintf.ptx
 
-DEVICE_PRIVATE = device/getenv.h device/bare/result.h device/newlib/abi.h \
+DEVICE_PRIVATE = device/directory.h \
+	device/getenv.h device/bare/result.h device/newlib/abi.h \
 	device/newlib/glue.h device/newlib/translate.h
 DEVICE_DEPENDS = include/ptxio/device.h include/ptxio/posix.h \
 	include/ptxio/wire.h $(wireinclude_HEADERS) $(deviceinclude_HEADERS) \

@@ -3,6 +3,8 @@
 lib_LIBRARIES += lib/libptxio.a
 lib_libptxio_a_SOURCES = \
 	host/calls/descriptor.c \
+	host/calls/directory.c \
+	host/calls/host_call.c \
 	host/calls/path.c \
 	host/calls/process.c \
 	host/calls/transfer.c \
@@ -13,6 +15,12 @@ lib_libptxio_a_SOURCES = \
 	host/dump/encode.h \
 	host/error.c \
 	host/error.h \
+	host/ffi/functions.c \
+	host/ffi/functions.h \
+	host/ffi/prototype.c \
+	host/ffi/prototype.h \
+	host/load/host_calls.c \
+	host/load/host_calls.h \
 	host/load/identify.c \
 	host/load/image.c \
 	host/load/image.h \
@@ -55,11 +63,20 @@ lib_libptxio_a_SOURCES = \
 	host/session/module.h \
 	host/session/session.c \
 	host/session/session.h \
+	host/trace/describe.c \
+	host/trace/describe.h \
+	host/trace/log.c \
+	host/trace/log.h \
+	host/trace/quote.c \
+	host/trace/quote.h \
+	host/trace/trace.c \
+	host/trace/trace.h \
 	host/version.c \
 	$(PTX_FILES)
 nodist_lib_libptxio_a_SOURCES = device/units.c
 
 AM_CFLAGS += -fvisibility=hidden
+host/calls/host_call.$(OBJEXT): AM_CPPFLAGS += $(FFI_CFLAGS)
 host/driver.$(OBJEXT): AM_CPPFLAGS += -DPTXIO_SIMULATOR_DIR='"$(pkglibdir)"'
 
 HOST_LIBS = -pthread $(FFI_LIBS) $(LIBS)

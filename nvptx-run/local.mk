@@ -29,7 +29,8 @@ dist_boards_DATA = nvptx-run/boards/ptxio.exp nvptx-run/boards/ptxio-gpu.exp \
 # <ptxio/posix.h> covers a part of stands for the whole of it.
 libcdir = $(pkgdatadir)/libc
 libcsysdir = $(libcdir)/sys
-libc_DATA = share/ptxio/libc/assert.h share/ptxio/libc/errno.h \
+libc_DATA = share/ptxio/libc/assert.h share/ptxio/libc/dirent.h \
+	share/ptxio/libc/errno.h \
 	share/ptxio/libc/fcntl.h share/ptxio/libc/stdio.h \
 	share/ptxio/libc/stdlib.h share/ptxio/libc/string.h \
 	share/ptxio/libc/time.h share/ptxio/libc/unistd.h
@@ -38,6 +39,14 @@ CLEANFILES += $(libc_DATA) $(libcsys_DATA)
 $(libc_DATA) $(libcsys_DATA):
 	@$(MKDIR_P) $(@D)
 	$(AM_V_at)echo '#include <ptxio/posix.h>' >$@
+
+# Newlib's <dirent.h> leaves this header to the system, and has only an #error.
+newlibsysdir = $(pkgdatadir)/newlib/sys
+newlibsys_DATA = share/ptxio/newlib/sys/dirent.h
+CLEANFILES += $(newlibsys_DATA)
+$(newlibsys_DATA):
+	@$(MKDIR_P) $(@D)
+	$(AM_V_at)echo '#include <ptxio/bare/dirent.h>' >$@
 
 # Each PLACE:SOURCE is a link in the build tree to a folder of the sources.
 MIRRORED = include/ptxio:include/ptxio share/ptxio/cc:nvptx-run/cc \

@@ -9,7 +9,9 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -65,14 +67,46 @@ static void start_timer(double seconds)
 		err(EXIT_ERROR, "cannot set the timer");
 }
 
+static bool same_file(const char *path, const char *other)
+{
+	struct stat a, b;
+
+	return stat(path, &a) == 0 && stat(other, &b) == 0 &&
+	       S_ISREG(a.st_mode) && a.st_dev == b.st_dev &&
+	       a.st_ino == b.st_ino;
+}
+
+static void start_trace(const struct run *run)
+{
+	const char *path = run->options.trace_file;
+	const char *extension = path ? strrchr(path, '.') : NULL;
+	bool json = extension && strcasecmp(extension, ".json") == 0;
+	int fd = STDERR_FILENO;
+
+	if (path && same_file(path, run->options.argv[0]))
+		usage_error("--trace would overwrite the program");
+	if (path)
+		fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	if (fd < 0)
+		err(EXIT_ERROR, "--trace: cannot create the file");
+	if (ptxio_server_trace(run->server, fd,
+			       json ? PTXIO_TRACE_JSON : PTXIO_TRACE_TEXT) < 0)
+		errx(EXIT_ERROR, "--trace: %s",
+		     ptxio_server_error(run->server));
+	if (path)
+		close(fd);
+}
+
 static void print_counter(void *data, const char *name, uint64_t value)
 {
 	(void)data;
 	(void)fprintf(stderr, "%s: %" PRIu64 "\n", name, value);
 }
 
-static void print_stats(const struct run *run)
+static void finish_reports(const struct run *run)
 {
+	if (ptxio_server_trace(run->server, -1, PTXIO_TRACE_TEXT) < 0)
+		warnx("--trace: %s", ptxio_server_error(run->server));
 	if (run->options.stats)
 		ptxio_server_counters(run->server, print_counter, NULL);
 }
@@ -81,7 +115,7 @@ static void print_stats(const struct run *run)
 __attribute__((noreturn)) static void leave_now(const struct run *run,
 						int status)
 {
-	print_stats(run);
+	finish_reports(run);
 	(void)fflush(NULL);
 	_exit(status);
 }
@@ -201,6 +235,8 @@ int main(int argc, char **argv)
 	occupy_closed_streams();
 	run.server = ptxio_session_server(run.session);
 	parse_options(argc, argv, run.session, &run.options);
+	if (run.options.trace)
+		start_trace(&run);
 	if (run.options.timeout > 0)
 		start_timer(run.options.timeout);
 
@@ -208,7 +244,7 @@ int main(int argc, char **argv)
 		warnx("%s", ptxio_session_error(run.session));
 	/* The service thread may be about to report an exit. */
 	ptxio_server_stop(run.server);
-	print_stats(&run);
+	finish_reports(&run);
 	ptxio_session_free(run.session);
 	return exit_status;
 }

@@ -41,6 +41,10 @@
 	X(timeout, "timeout", 0, "SECONDS", "give up after so long")           \
 	X(dir, "dir", 0, "DIR", "allow this folder, and none not listed")      \
 	X(ro_dir, "ro-dir", 0, "DIR", "the same, for reading only")            \
+	X(host_call, "host-call", 0, "LIB:PROTO",                              \
+	  "allow a host function: 'libm.so.6:double cbrt(double)'")            \
+	X(trace, "trace", 0, "[=FILE]",                                        \
+	  "log each call on stderr, in FILE, or in FILE.json")                 \
 	X(stats, "stats", 0, NULL, "print counters on stderr at the end")      \
 	X(log, "log", 0, "FILE", "write the launcher's own messages to FILE")  \
 	X(help, "help", 'h', NULL, "print this text")                          \
@@ -266,8 +270,40 @@ static void set_ro_dir(const struct given *given)
 	allow_dir(given, PTXIO_READ_ONLY);
 }
 
+static void set_host_call(const struct given *given)
+{
+	struct ptxio_server *server = ptxio_session_server(given->session);
+	const char *colon = strrchr(given->text, ':');
+	char *library;
+	int status;
+
+	if (!colon || colon == given->text)
+		reject(given, "LIBRARY:PROTOTYPE, such as "
+			      "'libm.so.6:double cbrt(double)'");
+	library = strndup(given->text, colon - given->text);
+	if (!library)
+		err(EXIT_ERROR, "--%s", given->name);
+	status = ptxio_server_load_function(server, library, colon + 1);
+	free(library);
+	if (status == -EINVAL || status == -EEXIST)
+		usage_error("--%s: %s", given->name,
+			    ptxio_server_error(server));
+	if (status < 0)
+		errx(EXIT_ERROR, "--%s: %s", given->name,
+		     ptxio_server_error(server));
+}
+
+static void set_trace(const struct given *given)
+{
+	if (given->text && !*given->text)
+		reject(given, "a file's name");
+	given->options->trace = true;
+	given->options->trace_file = given->text;
+}
+
 static void set_stats(const struct given *given)
 {
+	set_server(given, PTXIO_CALL_STATS, true);
 	given->options->stats = true;
 }
 
@@ -281,6 +317,13 @@ static void set_log(const struct given *given)
 	close(fd);
 }
 
+static int need_of(const struct row *row)
+{
+	if (!row->argument)
+		return no_argument;
+	return row->argument[0] == '[' ? optional_argument : required_argument;
+}
+
 static void set_help(const struct given *given)
 {
 	(void)given;
@@ -290,13 +333,14 @@ static void set_help(const struct given *given)
 	for (const struct row *row = rows; row < rows + ROW_COUNT; row++) {
 		char usage[64];
 
-		(void)snprintf(usage, sizeof(usage), "--%s %s", row->name,
+		(void)snprintf(usage, sizeof(usage), "--%s%s%s", row->name,
+			       need_of(row) == required_argument ? " " : "",
 			       row->argument ? row->argument : "");
 		if (row->letter)
 			printf("  -%c, ", row->letter);
 		else
 			printf("      ");
-		printf("%-18s %s\n", usage, row->help);
+		printf("%-21s %s\n", usage, row->help);
 	}
 	puts("\nExit status: the program's; 1 for bad usage; 124 after "
 	     "--timeout;\n"
@@ -322,10 +366,8 @@ static void describe_to_getopt(char *letters, struct option *names)
 	/* Options end at the program's name. */
 	*letters++ = '+';
 	for (const struct row *row = rows; row < rows + ROW_COUNT; row++) {
-		*names++ = (struct option){ row->name,
-					    row->argument ? required_argument :
-							    no_argument,
-					    NULL, code_of(row) };
+		*names++ = (struct option){ row->name, need_of(row), NULL,
+					    code_of(row) };
 		if (row->letter)
 			*letters++ = row->letter;
 		if (row->letter && row->argument)

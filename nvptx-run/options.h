@@ -15,8 +15,9 @@ struct options {
 	const char *device;
 	struct ptxio_shape shape;
 	double timeout; /* seconds, or 0 */
-	bool server_thread, stats;
-	int argc; /* of the program */
+	bool server_thread, stats, trace;
+	const char *trace_file; /* NULL for stderr */
+	int argc;		/* of the program */
 	char **argv;
 };
 

@@ -28,6 +28,9 @@ int64_t ptxio_serve_lseek(struct ptxio_call *call,
 
 	if (fd < 0)
 		return -EBADF;
+	if (whence == SEEK_SET)
+		ptxio_file_end_listing(
+			ptxio_file_at(&call->server->descriptors, args->fd));
 	return whence < 0 ? whence :
 			    ptxio_result(lseek(fd, args->offset, whence));
 }

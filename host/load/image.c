@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/load/host_calls.h"
 #include "host/load/newlib.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -66,6 +67,8 @@ static int add_part(struct ptxio_image *image,
 
 	if (part->module.text == program->start_up)
 		stream = ptxio_image_open(image, "ptxio/call-main.ptx");
+	else if (part->module.text == program->host_calls)
+		stream = ptxio_image_open(image, "ptxio/host-calls.ptx");
 	else if (part->first_line == 1)
 		stream = ptxio_image_open(image, "%s", program->name);
 	else
@@ -83,6 +86,8 @@ int ptxio_image_build(struct ptxio_image *image, struct ptxio_program *program,
 	int status = ptxio_program_adapt_newlib(program, error);
 
 	*image = (struct ptxio_image){ 0 };
+	if (status == 0)
+		status = ptxio_program_add_host_calls(program, error);
 	if (status == 0)
 		status = ptxio_program_add_start_up(program, error);
 	if (status < 0)

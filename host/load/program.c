@@ -179,6 +179,7 @@ void ptxio_program_release(struct ptxio_program *program)
 		ptx_release(&program->parts[i].module);
 	ptx_table_release(&program->definitions);
 	free(program->parts);
+	free(program->host_calls);
 	free(program->start_up);
 	free(program->crt0);
 }

@@ -18,8 +18,12 @@ struct ptxio_program {
 	struct ptxio_part *parts;
 	size_t part_count;
 	struct ptx_table definitions; /* the items that other modules can see */
-	char *start_up;		      /* the text of the part that calls main */
-	char *crt0; /* the text of GCC's start-up code, once adapted */
+	/* The host functions that it may call, or NULL; and their stubs' text.
+	 */
+	const struct ptxio_functions *functions;
+	char *host_calls;
+	char *start_up; /* the text of the part that calls main */
+	char *crt0;	/* the text of GCC's start-up code, once adapted */
 };
 
 /* Reads a file or a pipe into malloc'ed memory. */

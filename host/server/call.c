@@ -96,6 +96,8 @@ void ptxio_call_serve(struct ptxio_call *call)
 	/* Keeps the compiler from reading the slot again in place of the copy.
 	 */
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
+	if (call->server->tracer)
+		ptxio_trace_request(call);
 	result = dispatch(call);
 	if (!call->deferred)
 		ptxio_call_answer(call, result);
@@ -130,6 +132,8 @@ void ptxio_call_answer(struct ptxio_call *call, int64_t result)
 	call->reply.result =
 		result < 0 ? -ptxio_wire_error((int)-result) : result;
 	count(call);
+	if (call->server->tracer)
+		ptxio_trace_reply(call);
 	call->slot->message.as.reply = call->reply;
 	/* Pairs with the fence in the device's ptxio_flag_is(). */
 	__atomic_store_n(&call->slot->reply, call->sequence, __ATOMIC_RELEASE);

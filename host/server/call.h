@@ -14,6 +14,7 @@ struct ptxio_call {
 	const struct ptxio_port *port;
 	struct ptxio_slot *slot;
 	uint32_t sequence;
+	int64_t start; /* the time of arrival, if calls are watched */
 
 	struct ptxio_message request; /* a checked copy */
 	/* Copies too, by the kind of input; they last until the next call. */
@@ -50,6 +51,9 @@ void ptxio_call_answer(struct ptxio_call *call, int64_t result);
 
 /* What a handler returns to have the device ask again. */
 int64_t ptxio_call_not_yet(struct ptxio_call *call);
+
+/* Ends the run as the caller's abort would. @cause is escaped here. */
+void ptxio_call_abort(struct ptxio_call *call, const char *cause);
 
 /* Makes a small record the reply's payload, and returns 0. */
 int64_t ptxio_call_return_record(struct ptxio_call *call, const void *record,

@@ -19,10 +19,22 @@ int64_t ptxio_serve_exit(struct ptxio_call *call,
 	return 0;
 }
 
+void ptxio_call_abort(struct ptxio_call *call, const char *cause)
+{
+	const struct ptxio_caller *caller = &call->request.caller;
+	struct ptxio_server *server = call->server;
+
+	(void)snprintf(server->cause, sizeof(server->cause),
+		       "thread (%u,%u,%u) of block (%u,%u,%u) aborted: %s",
+		       caller->thread_x, caller->thread_y, caller->thread_z,
+		       caller->block_x, caller->block_y, caller->block_z,
+		       PTXIO_ESCAPED(cause));
+	end_run(server, ABORT_STATUS, server->cause);
+}
+
 int64_t ptxio_serve_abort(struct ptxio_call *call,
 			  const struct ptxio_plain_args *args PTXIO_UNUSED)
 {
-	const struct ptxio_caller *caller = &call->request.caller;
 	struct ptxio_server *server = call->server;
 	int64_t length;
 	char text[1024];
@@ -33,12 +45,7 @@ int64_t ptxio_serve_abort(struct ptxio_call *call,
 				     call->request.size);
 	(void)snprintf(text, sizeof(text), "%.*s", (int)MAX(length, 0),
 		       server->renderer.text);
-	(void)snprintf(server->cause, sizeof(server->cause),
-		       "thread (%u,%u,%u) of block (%u,%u,%u) aborted: %s",
-		       caller->thread_x, caller->thread_y, caller->thread_z,
-		       caller->block_x, caller->block_y, caller->block_z,
-		       PTXIO_ESCAPED(text));
-	end_run(server, ABORT_STATUS, server->cause);
+	ptxio_call_abort(call, text);
 	return 0;
 }
 

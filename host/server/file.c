@@ -84,12 +84,20 @@ struct ptxio_file *ptxio_file_hold(struct ptxio_file *file)
 	return file;
 }
 
+void ptxio_file_end_listing(struct ptxio_file *file)
+{
+	if (file->listing)
+		closedir(file->listing);
+	file->listing = NULL;
+}
+
 int ptxio_file_release(struct ptxio_file *file)
 {
 	int status;
 
 	if (!file || --file->references)
 		return 0;
+	ptxio_file_end_listing(file);
 	if (file->write_fd != file->fd)
 		close(file->write_fd);
 	status = (int)ptxio_result(close(file->fd));

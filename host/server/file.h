@@ -3,6 +3,7 @@
 #ifndef PTXIO_SERVER_FILE_H
 #define PTXIO_SERVER_FILE_H
 
+#include <dirent.h>
 #include <errno.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -29,6 +30,7 @@ struct ptxio_file {
 	bool nonblocking;    /* O_NONBLOCK, as the device sees it */
 	int callback_stream; /* 1 or 2 if writes go to the output callback */
 	FILE *host_stream;   /* the host's buffer for the same file, or NULL */
+	DIR *listing;	     /* of a folder, from the first readdir on */
 };
 
 /* A system call's result, or its negated errno. */
@@ -45,6 +47,9 @@ int ptxio_file_share(int fd, struct ptxio_file **file);
 struct ptxio_file *ptxio_file_hold(struct ptxio_file *file);
 /* Returns what close returned, if this was the last reference. Takes NULL. */
 int ptxio_file_release(struct ptxio_file *file);
+
+/* Drops the entries of a folder that were read ahead. */
+void ptxio_file_end_listing(struct ptxio_file *file);
 
 /* Whether a transfer can have to wait: a pipe, a socket or a device. */
 bool ptxio_file_is_stream(const struct ptxio_file *file);

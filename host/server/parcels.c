@@ -2,13 +2,20 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "host/server/server.h"
 
 /* More than any device has threads in flight. */
 #define MAX_PARCELS (1 << 22)
-/* More than any device has memory. */
-#define MAX_PARCEL_SIZE ((uint64_t)1 << 39)
+
+/* Linux would promise more, and kill the process when it came to be used. */
+void ptxio_parcels_init(struct ptxio_parcels *parcels)
+{
+	*parcels = (struct ptxio_parcels){
+		.limit = (uint64_t)sysconf(_SC_PHYS_PAGES) * getpagesize(),
+	};
+}
 
 struct ptxio_parcel *ptxio_parcel_at(const struct ptxio_parcels *parcels,
 				     uint32_t number)
@@ -25,6 +32,7 @@ void ptxio_parcel_drop(struct ptxio_parcels *parcels, uint32_t number)
 
 	if (!parcel)
 		return;
+	parcels->size -= parcel->size;
 	free(parcel->bytes);
 	*parcel = (struct ptxio_parcel){ .next_free = parcels->first_free };
 	parcels->first_free = number;
@@ -35,7 +43,7 @@ void ptxio_parcels_release(struct ptxio_parcels *parcels)
 	for (uint32_t i = 0; i < parcels->count; i++)
 		free(parcels->entries[i].bytes);
 	free(parcels->entries);
-	*parcels = (struct ptxio_parcels){ 0 };
+	*parcels = (struct ptxio_parcels){ .limit = parcels->limit };
 }
 
 /* Returns 0 if there is no room. */
@@ -61,22 +69,29 @@ static uint32_t take_number(struct ptxio_parcels *parcels)
 	return ++parcels->count;
 }
 
-int64_t ptxio_serve_parcel_new(struct ptxio_call *call,
-			       const struct ptxio_size_args *args)
+uint32_t ptxio_parcel_make(struct ptxio_parcels *parcels, uint64_t size)
 {
-	struct ptxio_parcels *parcels = &call->server->parcels;
-	unsigned char *bytes = args->size > MAX_PARCEL_SIZE ?
+	unsigned char *bytes = size > parcels->limit - parcels->size ?
 				       NULL :
-				       calloc(MAX(args->size, 1), 1);
+				       calloc(MAX(size, 1), 1);
 	uint32_t number = bytes ? take_number(parcels) : 0;
 
 	if (!number) {
 		free(bytes);
-		return -ENOMEM;
+		return 0;
 	}
 	parcels->entries[number - 1] =
-		(struct ptxio_parcel){ .bytes = bytes, .size = args->size };
+		(struct ptxio_parcel){ .bytes = bytes, .size = size };
+	parcels->size += size;
 	return number;
+}
+
+int64_t ptxio_serve_parcel_new(struct ptxio_call *call,
+			       const struct ptxio_size_args *args)
+{
+	int64_t number = ptxio_parcel_make(&call->server->parcels, args->size);
+
+	return number ? number : -ENOMEM;
 }
 
 /* The parcel, if it has @size bytes at the offset. */

@@ -16,7 +16,13 @@ struct ptxio_parcel {
 struct ptxio_parcels {
 	struct ptxio_parcel *entries;
 	uint32_t count, capacity, first_free;
+	uint64_t size, limit; /* of all together */
 };
+
+void ptxio_parcels_init(struct ptxio_parcels *parcels);
+
+/* Returns the number of a new parcel of zeros, or 0 without memory. */
+uint32_t ptxio_parcel_make(struct ptxio_parcels *parcels, uint64_t size);
 
 /* NULL unless @number is in use. Valid until a parcel is next made. */
 struct ptxio_parcel *ptxio_parcel_at(const struct ptxio_parcels *parcels,

@@ -43,6 +43,7 @@ int ptxio_server_new(struct ptxio_server **result)
 	server->chunk_size = DEFAULT_CHUNK_SIZE;
 	server->slot_count = DEFAULT_SLOTS;
 	ptxio_descriptors_init(&server->descriptors);
+	ptxio_parcels_init(&server->parcels);
 	status = ptxio_renderer_init(&server->renderer);
 	if (status == 0)
 		status = inherit(server, STDIN_FILENO, STDERR_FILENO);
@@ -69,6 +70,8 @@ void ptxio_server_free(struct ptxio_server *server)
 	ptxio_output_forget(&server->output);
 	ptxio_descriptors_release(&server->descriptors);
 	ptxio_folders_release(&server->folders);
+	ptxio_functions_release(&server->functions);
+	ptxio_tracer_free(server->tracer);
 	ptxio_parcels_release(&server->parcels);
 	ptxio_renderer_release(&server->renderer);
 	pthread_mutex_destroy(&server->lock);
@@ -119,6 +122,8 @@ static int set(struct ptxio_server *server, enum ptxio_server_setting setting,
 	case PTXIO_SLOTS:
 		return set_number(server, &server->slot_count, value, MAX_SLOTS,
 				  "the number of slots");
+	case PTXIO_CALL_STATS:
+		return ptxio_trace_count_calls(server, value);
 	case PTXIO_SHORT_IO:
 		server->short_io = value;
 		return 0;
@@ -255,5 +260,6 @@ void ptxio_server_counters(struct ptxio_server *server,
 	pthread_mutex_lock(&server->lock);
 #define REPORT(name) report(data, #name, server->counters.name);
 	PTXIO_COUNTERS(REPORT)
+	ptxio_trace_report(server, report, data);
 	pthread_mutex_unlock(&server->lock);
 }

@@ -9,11 +9,13 @@
 #include <ptxio/host.h>
 
 #include "host/driver.h"
+#include "host/ffi/functions.h"
 #include "host/paths/folders.h"
 #include "host/server/descriptors.h"
 #include "host/server/output.h"
 #include "host/server/parcels.h"
 #include "host/server/render.h"
+#include "host/trace/trace.h"
 
 #define PTXIO_COUNTERS(X)                                                 \
 	X(messages)	 /* exchanges, but for the retries */             \
@@ -57,7 +59,9 @@ struct ptxio_server {
 
 	struct ptxio_descriptors descriptors;
 	struct ptxio_folders folders;
+	struct ptxio_functions functions;
 	struct ptxio_parcels parcels;
+	struct ptxio_tracer *tracer; /* NULL unless calls are watched */
 	struct ptxio_renderer renderer;
 	struct ptxio_counters counters;
 	ptxio_output_fn *on_output;

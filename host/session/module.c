@@ -80,6 +80,18 @@ static int compile_and_attach(struct ptxio_module *module,
 	return ptxio_session_leave(session, status);
 }
 
+static int build_image(struct ptxio_session *session, struct ptxio_image *image,
+		       struct ptxio_program *program)
+{
+	int status;
+
+	pthread_mutex_lock(&session->server->lock);
+	program->functions = &session->server->functions;
+	status = ptxio_image_build(image, program, &session->error);
+	pthread_mutex_unlock(&session->server->lock);
+	return status;
+}
+
 static int load(struct ptxio_module *module, const char *name, const char *text,
 		size_t size)
 {
@@ -89,7 +101,7 @@ static int load(struct ptxio_module *module, const char *name, const char *text,
 	int status = ptxio_program_parse(&program, name, text, size, error);
 
 	if (status == 0)
-		status = ptxio_image_build(&image, &program, error);
+		status = build_image(module->session, &image, &program);
 	if (status == 0)
 		status = list_kernels(module, &program);
 	if (status == 0)

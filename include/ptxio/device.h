@@ -55,6 +55,12 @@ PTXIO_API long ptxio_readlink(const char *path, char *buffer, size_t size);
 PTXIO_API int ptxio_mkdir(const char *path, int mode);
 PTXIO_API int ptxio_rmdir(const char *path);
 
+/* An open folder is a descriptor, which ptxio_lseek() to 0 rewinds. */
+PTXIO_API int ptxio_opendir(const char *path);
+/* Returns 1 with an entry, or 0 at the end. Threads each get different ones. */
+PTXIO_API int ptxio_readdir(int fd, struct ptxio_dirent *entry);
+PTXIO_API int ptxio_closedir(int fd);
+
 /* Returns the length of the name, or -PTXIO_ERANGE if it does not fit. */
 PTXIO_API long ptxio_getcwd(char *buffer, size_t size);
 /*
@@ -98,6 +104,13 @@ PTXIO_API int ptxio_dump_ppm(const char *path, const void *data,
 			     const char *type, size_t rows, size_t columns,
 			     size_t pitch, double low, double high);
 
+/*
+ * What a call of a listed host function comes to: see <ptxio/wire/host_call.h>.
+ * Arguments and the result are their bits. A failure aborts.
+ */
+PTXIO_API ptxio_u64 ptxio_call_host(const char *name, ptxio_u64 signature,
+				    const ptxio_u64 *arguments);
+
 /* Ends the run: this thread now, and each other thread at its next call. */
 PTXIO_API __attribute__((noreturn)) void ptxio_exit(int status);
 /* Tells the host the cause, then traps. */
@@ -114,6 +127,7 @@ ptxio_assert_fail(const char *condition, const char *file, int line,
 #if defined(__CUDACC__) || defined(PTXIO_IMPLEMENTATION)
 #include <ptxio/device/calls.h>
 #include <ptxio/device/dump.h>
+#include <ptxio/device/host_call.h>
 #include <ptxio/device/print.h>
 #include <ptxio/device/transfer.h>
 #endif

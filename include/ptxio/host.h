@@ -66,6 +66,11 @@ enum ptxio_server_setting {
 	PTXIO_SLOTS,
 	/* If not 0, each read or write moves one chunk at most. */
 	PTXIO_SHORT_IO,
+	/*
+	 * If not 0, each kind of call that was made adds the counters
+	 * NAME.calls, NAME.errors, NAME.ns and, if it moves data, NAME.bytes.
+	 */
+	PTXIO_CALL_STATS,
 };
 
 /* Return: 0, -EINVAL, or -EBUSY once a module is attached. */
@@ -98,6 +103,44 @@ enum ptxio_rights {
  */
 int ptxio_server_allow_dir(struct ptxio_server *server, const char *path,
 			   enum ptxio_rights rights);
+
+/**
+ * ptxio_server_add_function() - let device code call a host function
+ * @prototype: C, with the length of each buffer; not retained. For example,
+ *             "void scale(double x[n], size_t n, const char *how)".
+ * @function: runs on the serving thread, while other calls wait. It must not
+ *            call the server's functions.
+ *
+ * Programs that a session loads afterwards can call it by its name.
+ *
+ * Return: 0, -EINVAL for a bad @prototype, -EEXIST or -ENOMEM.
+ */
+int ptxio_server_add_function(struct ptxio_server *server,
+			      const char *prototype, void (*function)(void));
+
+/* The same, from a library as dlopen() finds it; or -ENOENT. */
+int ptxio_server_load_function(struct ptxio_server *server, const char *library,
+			       const char *prototype);
+
+enum ptxio_trace_format {
+	/* A line per call, like strace's. */
+	PTXIO_TRACE_TEXT,
+	/* Chrome's trace events, in a regular file, whose contents it replaces.
+	 */
+	PTXIO_TRACE_JSON,
+};
+
+/**
+ * ptxio_server_trace() - record each call as it completes
+ * @fd: is duplicated and stays the caller's; -1 only ends the present trace
+ *
+ * A trace that ends, here or with the server, lists the calls still blocked.
+ *
+ * Return: 0, -EINVAL, -EBADF, -ENOMEM, -ESPIPE if JSON cannot go to @fd, or the
+ * error that cut the present trace short; no new one starts then.
+ */
+int ptxio_server_trace(struct ptxio_server *server, int fd,
+		       enum ptxio_trace_format format);
 
 /*
  * Takes all @size bytes written to @stream, 1 or 2, and returns 0, or a negated

@@ -11,6 +11,7 @@
 #if defined(__CUDACC__)
 #error "CUDA C++ has the host's POSIX names: use <ptxio/device.h> in kernels"
 #elif defined(__NVPTX__) && !defined(PTXIO_HAVE_LIBC)
+#include <ptxio/bare/dirent.h>
 #include <ptxio/bare/errno.h>
 #include <ptxio/bare/io.h>
 #include <ptxio/bare/stdio.h>
@@ -18,6 +19,11 @@
 #include <ptxio/bare/string.h>
 #else
 #include <assert.h>
+#if defined(__nvptx__) || defined(__NVPTX__)
+#include <ptxio/bare/dirent.h>
+#else
+#include <dirent.h>
+#endif
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>

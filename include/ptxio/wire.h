@@ -6,6 +6,7 @@
 #include <ptxio/wire/errors.h>
 #include <ptxio/wire/flags.h>
 #include <ptxio/wire/format.h>
+#include <ptxio/wire/host_call.h>
 #include <ptxio/wire/message.h>
 #include <ptxio/wire/slot.h>
 

@@ -223,6 +223,25 @@ PTXIO_API int ptxio_rmdir(const char *path)
 	return ptxio_call_with_path(PTXIO_OP_rmdir, path, 0);
 }
 
+PTXIO_API int ptxio_opendir(const char *path)
+{
+	return ptxio_open(path, PTXIO_O_RDONLY | PTXIO_O_DIRECTORY, 0);
+}
+
+PTXIO_API int ptxio_readdir(int fd, struct ptxio_dirent *entry)
+{
+	struct ptxio_request request;
+
+	ptxio_begin(&request, PTXIO_OP_readdir)->as.readdir.fd = fd;
+	ptxio_expect_output(&request, entry, sizeof(*entry));
+	return entry ? (int)ptxio_send(&request) : -PTXIO_EFAULT;
+}
+
+PTXIO_API int ptxio_closedir(int fd)
+{
+	return ptxio_close(fd);
+}
+
 PTXIO_API long ptxio_getcwd(char *buffer, size_t size)
 {
 	struct ptxio_request request;

@@ -59,7 +59,10 @@ enum ptxio_input {
 	X(36, parcel_put, DATA, BYTES, INT(parcel), DATA_IN, INT(offset))      \
 	X(37, parcel_get, NONE, BYTES, INT(parcel), DATA_OUT, INT(offset))     \
 	X(38, parcel_free, NONE, NUMBER, INT(parcel))                          \
-	X(39, dump, WORDS, NUMBER, TEXT(0), ARRAY(format, type), INT(parcel))
+	X(39, dump, WORDS, NUMBER, TEXT(0), ARRAY(format, type), INT(parcel))  \
+	X(40, readdir, NONE, NUMBER, INT(fd), ENTRY_OUT)                       \
+	X(41, host_plan, WORDS, NUMBER, TEXT(0), HOST_VALUES(signature))       \
+	X(42, host_call, WORDS, NUMBER, TEXT(0), HOST_VALUES(signature))
 
 #define PTXIO_OP_CONSTANT(number, name, ...) PTXIO_OP_##name = (number),
 enum ptxio_op {

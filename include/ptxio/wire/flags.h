@@ -72,19 +72,35 @@
 	PTXIO_FILE_TYPES(X)     \
 	PTXIO_OTHER_CONSTANTS(X)
 
+/* What ptxio_getid() can ask for. */
+#define PTXIO_IDS(X)            \
+	X(ID_PROCESS, 0)        \
+	X(ID_USER, 1)           \
+	X(ID_EFFECTIVE_USER, 2) \
+	X(ID_GROUP, 3)          \
+	X(ID_EFFECTIVE_GROUP, 4)
+
+/* The types of a folder's entries, which are the same on every Unix too. */
+#define PTXIO_ENTRY_TYPES(X) \
+	X(DT_UNKNOWN, 0)     \
+	X(DT_FIFO, 1)        \
+	X(DT_CHR, 2)         \
+	X(DT_DIR, 4)         \
+	X(DT_BLK, 6)         \
+	X(DT_REG, 8)         \
+	X(DT_LNK, 10)        \
+	X(DT_SOCK, 12)
+
 #define PTXIO_CONSTANT(name, value) PTXIO_##name = (value),
 enum {
 	PTXIO_CONSTANTS(PTXIO_CONSTANT)
 };
-#undef PTXIO_CONSTANT
-
-/* What ptxio_getid() can ask for. */
 enum ptxio_id {
-	PTXIO_ID_PROCESS,
-	PTXIO_ID_USER,
-	PTXIO_ID_EFFECTIVE_USER,
-	PTXIO_ID_GROUP,
-	PTXIO_ID_EFFECTIVE_GROUP,
+	PTXIO_IDS(PTXIO_CONSTANT)
 };
+enum ptxio_entry_type {
+	PTXIO_ENTRY_TYPES(PTXIO_CONSTANT)
+};
+#undef PTXIO_CONSTANT
 
 #endif

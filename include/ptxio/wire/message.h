@@ -6,6 +6,8 @@
 
 /* The longest path, with its NUL. */
 #define PTXIO_PATH_MAX 4096
+/* The longest name in a folder, without its NUL. */
+#define PTXIO_NAME_MAX 255
 
 /* Calls whose arguments are all in the payload. */
 struct ptxio_plain_args {
@@ -95,6 +97,11 @@ struct ptxio_dump_args {
 	double low, high; /* of an image's scale; equal to fit the data */
 };
 
+/* The payload has the function's name and its arguments. */
+struct ptxio_host_args {
+	ptxio_u64 signature;
+};
+
 enum ptxio_status {
 	PTXIO_STATUS_DONE,
 	/* The call would block and did nothing: send it again later. */
@@ -174,6 +181,9 @@ struct ptxio_message {
 		struct ptxio_piece_args parcel_get;
 		struct ptxio_piece_args parcel_free;
 		struct ptxio_dump_args dump;
+		struct ptxio_fd_args readdir;
+		struct ptxio_host_args host_plan;
+		struct ptxio_host_args host_call;
 	} as;
 };
 
@@ -197,6 +207,14 @@ struct ptxio_stat {
 	struct ptxio_timespec atim, mtim, ctim;
 };
 
+struct ptxio_dirent {
+	ptxio_u64 ino;
+	char name[PTXIO_NAME_MAX + 1];
+	ptxio_u8 type; /* PTXIO_DT_*; some file systems know only DT_UNKNOWN */
+	ptxio_u8 unused[7];
+};
+
+PTXIO_ASSERT_SIZE(struct ptxio_dirent, 272);
 PTXIO_ASSERT_SIZE(struct ptxio_reply, 16);
 PTXIO_ASSERT_SIZE(struct ptxio_caller, 16);
 PTXIO_ASSERT_SIZE(struct ptxio_message, 56);

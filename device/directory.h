@@ -1,0 +1,51 @@
+/*
+ * The functions of <dirent.h>, for either C library. The unit that includes
+ * this provides malloc, free and posix_result().
+ */
+#include <ptxio/bare/dirent.h>
+#include <ptxio/device.h>
+
+struct ptxio_directory {
+	struct dirent entry;
+	int fd;
+};
+
+DIR *opendir(const char *path)
+{
+	int fd = posix_result(ptxio_opendir(path));
+	DIR *directory = fd < 0 ? NULL : malloc(sizeof(*directory));
+
+	if (directory) {
+		directory->fd = fd;
+	} else if (fd >= 0) {
+		ptxio_closedir(fd);
+		posix_result(-PTXIO_ENOMEM);
+	}
+	return directory;
+}
+
+struct dirent *readdir(DIR *directory)
+{
+	struct dirent *entry = &directory->entry;
+	int found = ptxio_readdir(directory->fd, (struct ptxio_dirent *)entry);
+
+	return posix_result(found) > 0 ? entry : NULL;
+}
+
+void rewinddir(DIR *directory)
+{
+	ptxio_lseek(directory->fd, 0, PTXIO_SEEK_SET);
+}
+
+int dirfd(DIR *directory)
+{
+	return directory->fd;
+}
+
+int closedir(DIR *directory)
+{
+	int fd = directory ? directory->fd : -1;
+
+	free(directory);
+	return posix_result(ptxio_closedir(fd));
+}

@@ -1,0 +1,5 @@
+#include "glue.h"
+
+#define posix_result newlib_result
+
+#include "../directory.h"

@@ -1,0 +1,33 @@
+/* <dirent.h> for programs with no C library, and for newlib, which has none. */
+#ifndef PTXIO_BARE_DIRENT_H
+#define PTXIO_BARE_DIRENT_H
+
+#include <ptxio/wire/flags.h>
+#include <ptxio/wire/message.h>
+
+#define PTXIO_CONSTANT(name, value) name = (value),
+enum {
+	PTXIO_ENTRY_TYPES(PTXIO_CONSTANT)
+};
+#undef PTXIO_CONSTANT
+
+#define _DIRENT_HAVE_D_TYPE
+
+/* It has the layout of struct ptxio_dirent. */
+struct dirent {
+	unsigned long d_ino;
+	char d_name[PTXIO_NAME_MAX + 1];
+	unsigned char d_type;
+};
+
+PTXIO_ASSERT_SIZE(struct dirent, sizeof(struct ptxio_dirent));
+
+typedef struct ptxio_directory DIR;
+
+DIR *opendir(const char *path);
+struct dirent *readdir(DIR *directory);
+void rewinddir(DIR *directory);
+int dirfd(DIR *directory);
+int closedir(DIR *directory);
+
+#endif
