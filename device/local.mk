@@ -27,11 +27,13 @@ deviceinclude_HEADERS = \
 	include/ptxio/device/cuda.h \
 	include/ptxio/device/dump.h \
 	include/ptxio/device/format.h \
+	include/ptxio/device/group.h \
 	include/ptxio/device/host_call.h \
 	include/ptxio/device/native.h \
 	include/ptxio/device/parcel.h \
 	include/ptxio/device/print.h \
 	include/ptxio/device/ptx.h \
+	include/ptxio/device/team.h \
 	include/ptxio/device/transfer.h
 
 bareincludedir = $(ptxioincludedir)/bare
@@ -95,7 +97,7 @@ DEVICE_TARGET = -march=sm_30 --cuda-feature=+ptx60
 device/core-sm70.ptx: DEVICE_TARGET = -march=sm_70 --cuda-feature=+ptx63
 DEVICE_CFLAGS = --target=nvptx64-nvidia-cuda $(DEVICE_TARGET) -std=gnu11 -O2 \
 	-ffreestanding -nostdlibinc -fno-unroll-loops $(WARNING_CFLAGS) \
-	-I$(srcdir)/include
+	-Wno-missing-prototypes -I$(srcdir)/include
 
 if HAVE_CLANG
 $(DEVICE_UNITS): %.ptx: %.c $(DEVICE_DEPENDS)

@@ -36,6 +36,27 @@ PTXIO_API long ptxio_pread(int fd, void *buffer, size_t count, long offset);
 PTXIO_API long ptxio_pwrite(int fd, const void *buffer, size_t count,
 			    long offset);
 
+#if defined(__CUDACC__) || defined(__NVPTX__) || defined(__nvptx__)
+/*
+ * The same for a whole warp or block, which shares the copying. Every one of
+ * its threads must call, as for __syncwarp() or __syncthreads(). The arguments
+ * of the first count, and all get the result. A buffer in local memory gives
+ * -PTXIO_EFAULT.
+ */
+PTXIO_API long ptxio_warp_read(int fd, void *buffer, size_t count);
+PTXIO_API long ptxio_warp_write(int fd, const void *buffer, size_t count);
+PTXIO_API long ptxio_warp_pread(int fd, void *buffer, size_t count,
+				long offset);
+PTXIO_API long ptxio_warp_pwrite(int fd, const void *buffer, size_t count,
+				 long offset);
+PTXIO_API long ptxio_block_read(int fd, void *buffer, size_t count);
+PTXIO_API long ptxio_block_write(int fd, const void *buffer, size_t count);
+PTXIO_API long ptxio_block_pread(int fd, void *buffer, size_t count,
+				 long offset);
+PTXIO_API long ptxio_block_pwrite(int fd, const void *buffer, size_t count,
+				  long offset);
+#endif
+
 PTXIO_API long ptxio_lseek(int fd, long offset, int whence);
 PTXIO_API int ptxio_fstat(int fd, struct ptxio_stat *status);
 PTXIO_API int ptxio_ftruncate(int fd, long length);
@@ -127,6 +148,7 @@ ptxio_assert_fail(const char *condition, const char *file, int line,
 #if defined(__CUDACC__) || defined(PTXIO_IMPLEMENTATION)
 #include <ptxio/device/calls.h>
 #include <ptxio/device/dump.h>
+#include <ptxio/device/group.h>
 #include <ptxio/device/host_call.h>
 #include <ptxio/device/print.h>
 #include <ptxio/device/transfer.h>

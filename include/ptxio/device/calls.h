@@ -51,8 +51,8 @@ PTXIO_INLINE int ptxio_stat_path(ptxio_u16 op, const char *path,
  * Repeats a call that has struct ptxio_window_args until @buffer is full or
  * holds the whole text, and returns the text's length. Stores no NUL.
  */
-PTXIO_OUT_OF_LINE long ptxio_fetch_text(struct ptxio_request *request,
-					char *buffer, size_t size)
+PTXIO_APART_IN_C long ptxio_fetch_text(struct ptxio_request *request,
+				       char *buffer, size_t size)
 {
 	struct ptxio_window_args *window = &request->wire.message.as.format;
 	long length;

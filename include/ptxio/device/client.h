@@ -24,12 +24,6 @@
 PTXIO_CHANNEL_STORAGE struct ptxio_channel PTXIO_CHANNEL = { PTXIO_WIRE_VERSION,
 							     0, 0 };
 
-#ifdef __CUDACC__
-#define PTXIO_OUT_OF_LINE static __device__ __noinline__ __attribute__((unused))
-#else
-#define PTXIO_OUT_OF_LINE static __attribute__((noinline, unused))
-#endif
-
 /* Pauses in nanoseconds. A sleep of over a millisecond is not portable PTX. */
 #define PTXIO_FIRST_PAUSE 256
 #define PTXIO_LONGEST_POLL_PAUSE 100000
@@ -59,6 +53,8 @@ struct ptxio_request {
 	ptxio_u32 output_size;
 	ptxio_u16 input_kind;
 	ptxio_u16 word_count;
+	/* Which slot to try next, of how many, and after what pause. */
+	ptxio_u32 next_slot, usable_slots, pause;
 };
 
 PTXIO_INLINE const struct ptxio_port *ptxio_attached_port(void)
@@ -75,11 +71,13 @@ PTXIO_INLINE ptxio_u32 ptxio_input_of(ptxio_u16 op)
 }
 
 /* Returns the message, for the caller to fill in its member of the union. */
-PTXIO_INLINE struct ptxio_message *ptxio_begin(struct ptxio_request *request,
-					       ptxio_u16 op)
+PTXIO_FLATTENED struct ptxio_message *ptxio_begin(struct ptxio_request *request,
+						  ptxio_u16 op)
 {
-	for (size_t i = 0; i < sizeof(request->wire) / 8; i++)
-		request->wire.words[i] = 0;
+	ptxio_u64 *words = request->wire.words;
+
+	words[0] = words[1] = words[2] = words[3] = 0;
+	words[4] = words[5] = words[6] = 0;
 	request->wire.message.op = op;
 	request->input_kind = (ptxio_u16)ptxio_input_of(op);
 	request->output_size = 0;
@@ -97,13 +95,8 @@ PTXIO_INLINE void ptxio_expect_output(struct ptxio_request *request,
 /* A path that is too long goes without its NUL, and the host refuses it. */
 PTXIO_INLINE void ptxio_pack_path(struct ptxio_packer *packer, const char *path)
 {
-	for (ptxio_u32 i = 0; i < PTXIO_PATH_MAX; i++) {
-		ptxio_u8 byte = (ptxio_u8)path[i];
-
-		ptxio_pack(packer, byte, 1);
-		if (!byte)
-			break;
-	}
+	ptxio_pack_bytes(packer, path,
+			 ptxio_span(path, 0, PTXIO_PATH_MAX - 1) + 1, 1);
 }
 
 PTXIO_INLINE void ptxio_pack_words(struct ptxio_packer *packer,
@@ -114,22 +107,24 @@ PTXIO_INLINE void ptxio_pack_words(struct ptxio_packer *packer,
 }
 
 PTXIO_INLINE void ptxio_fill_payload(struct ptxio_request *request,
-				     ptxio_u8 *payload, ptxio_u32 capacity)
+				     ptxio_u8 *payload)
 {
-	struct ptxio_packer packer = { payload, 0, 0, 0, capacity };
+	struct ptxio_packer packer = { payload, 0, 0, 0,
+				       ptxio_attached_port()->capacity };
 
-	if (request->input_kind == PTXIO_INPUT_NONE)
-		return;
 	if (request->input_kind == PTXIO_INPUT_DATA) {
-		ptxio_copy_to_payload(payload, (const ptxio_u8 *)request->input,
-				      request->wire.message.size);
+		ptxio_copy(PTXIO_TO_PAYLOAD, payload,
+			   (ptxio_u8 *)request->input,
+			   request->wire.message.size, 0, 1);
 		return;
 	}
-	if (request->input_kind == PTXIO_INPUT_FORMAT)
-		*request->extra.packed_to = ptxio_pack_format(
-			&packer, *(const struct ptxio_cursor *)request->input);
-	else
+	if (request->input_kind == PTXIO_INPUT_FORMAT) {
+		*request->extra.packed_to =
+			*(const struct ptxio_cursor *)request->input;
+		ptxio_pack_format(&packer, request->extra.packed_to);
+	} else {
 		ptxio_pack_path(&packer, (const char *)request->input);
+	}
 	if (request->input_kind == PTXIO_INPUT_STRINGS)
 		ptxio_pack_path(&packer, request->extra.second_string);
 	if (request->input_kind == PTXIO_INPUT_WORDS)
@@ -158,27 +153,51 @@ PTXIO_INLINE ptxio_u32 ptxio_back_off(ptxio_u32 pause, ptxio_u32 longest)
 	return ptxio_at_most(pause + pause / 2, longest);
 }
 
-PTXIO_INLINE void ptxio_await_reply(const struct ptxio_slot *slot,
-				    ptxio_u32 sequence)
+PTXIO_INLINE struct ptxio_lock *ptxio_lock_at(ptxio_u32 index)
 {
+	return (struct ptxio_lock *)(size_t)ptxio_attached_port()->locks +
+	       index;
+}
+
+PTXIO_INLINE struct ptxio_slot *ptxio_slot_at(ptxio_u32 index)
+{
+	const struct ptxio_port *port = ptxio_attached_port();
+
+	return (struct ptxio_slot *)((size_t)port->slots +
+				     (size_t)index * port->slot_stride);
+}
+
+PTXIO_INLINE ptxio_u8 *ptxio_payload_at(ptxio_u32 index)
+{
+	return (ptxio_u8 *)(ptxio_slot_at(index) + 1);
+}
+
+/* Hands a slot that this thread holds, with its payload filled, to the host. */
+PTXIO_INLINE void ptxio_post(const struct ptxio_request *request,
+			     ptxio_u32 index)
+{
+	struct ptxio_slot *slot = ptxio_slot_at(index);
+	ptxio_u32 sequence = ptxio_lock_at(index)->sequence + 1;
+
+	ptxio_fill_message(request, slot);
+	ptxio_raise_flag(&slot->request, sequence);
+}
+
+/* Waits until the host hands the slot back, and takes all but the payload. */
+PTXIO_INLINE void ptxio_await_reply(struct ptxio_request *request,
+				    ptxio_u32 index)
+{
+	const struct ptxio_slot *slot = ptxio_slot_at(index);
+	ptxio_u32 sequence = ptxio_lock_at(index)->sequence + 1;
 	ptxio_u32 pause = PTXIO_FIRST_PAUSE, polls = 0;
 
+	PTXIO_ROLLED
 	while (!ptxio_flag_is(&slot->reply, sequence))
 		if (++polls > PTXIO_POLLS_WITHOUT_PAUSE)
 			pause = ptxio_back_off(pause, PTXIO_LONGEST_POLL_PAUSE);
-}
-
-PTXIO_INLINE void ptxio_take_reply(struct ptxio_request *request,
-				   const struct ptxio_slot *slot)
-{
-	ptxio_u32 size;
-
 	ptxio_load_block(&slot->message.as.reply, &request->reply.words[0],
 			 &request->reply.words[1]);
-	size = ptxio_at_most(request->reply.fields.size, request->output_size);
-	if (size)
-		ptxio_copy_from_payload((ptxio_u8 *)request->output,
-					(const ptxio_u8 *)(slot + 1), size);
+	ptxio_lock_at(index)->sequence = sequence;
 }
 
 /*
@@ -188,26 +207,21 @@ PTXIO_INLINE void ptxio_take_reply(struct ptxio_request *request,
  * compilers from moving the exchange out of that loop.
  */
 PTXIO_OUT_OF_LINE ptxio_u32 ptxio_attempt(struct ptxio_request *request,
-					  const struct ptxio_port *port,
 					  ptxio_u32 index)
 {
-	struct ptxio_lock *lock =
-		(struct ptxio_lock *)(size_t)port->locks + index;
-	struct ptxio_slot *slot;
-	ptxio_u32 sequence;
+	ptxio_u32 size;
 
-	if (!ptxio_try_lock(&lock->held))
+	if (!ptxio_try_lock(&ptxio_lock_at(index)->held))
 		return PTXIO_STATUS_SLOT_BUSY;
-	slot = (struct ptxio_slot *)((size_t)port->slots +
-				     (size_t)index * port->slot_stride);
-	sequence = lock->sequence + 1;
-	ptxio_fill_payload(request, (ptxio_u8 *)(slot + 1), port->capacity);
-	ptxio_fill_message(request, slot);
-	ptxio_raise_flag(&slot->request, sequence);
-	ptxio_await_reply(slot, sequence);
-	ptxio_take_reply(request, slot);
-	lock->sequence = sequence;
-	ptxio_unlock(&lock->held);
+	if (request->input_kind != PTXIO_INPUT_NONE)
+		ptxio_fill_payload(request, ptxio_payload_at(index));
+	ptxio_post(request, index);
+	ptxio_await_reply(request, index);
+	size = ptxio_at_most(request->reply.fields.size, request->output_size);
+	if (size)
+		ptxio_copy(PTXIO_FROM_PAYLOAD, ptxio_payload_at(index),
+			   (ptxio_u8 *)request->output, size, 0, 1);
+	ptxio_unlock(&ptxio_lock_at(index)->held);
 	return request->reply.fields.status;
 }
 
@@ -220,31 +234,57 @@ PTXIO_INLINE void ptxio_ask_for_result(struct ptxio_request *request)
 	request->input_kind = PTXIO_INPUT_NONE;
 }
 
-/* Makes the call and returns its result. No slot is held between attempts. */
-PTXIO_OUT_OF_LINE long ptxio_send(struct ptxio_request *request)
+PTXIO_INLINE void ptxio_first_try(struct ptxio_request *request, ptxio_u32 slot)
 {
-	const struct ptxio_port *port = ptxio_attached_port();
-	ptxio_u32 index = ptxio_thread_hash(), pause = PTXIO_FIRST_PAUSE;
-	ptxio_u32 usable;
+	request->next_slot = slot;
+	request->usable_slots = ptxio_attached_port()->slot_count;
+	request->pause = PTXIO_FIRST_PAUSE;
+}
 
-	if (!port)
-		return -PTXIO_ENOSYS;
-	usable = port->slot_count;
+PTXIO_INLINE ptxio_u32 ptxio_slot_to_try(const struct ptxio_request *request)
+{
+	return request->next_slot % request->usable_slots;
+}
+
+PTXIO_OUT_OF_LINE void ptxio_await_next_try(struct ptxio_request *request,
+					    ptxio_u32 status)
+{
+	/* However many calls block, the others keep half the slots. */
+	if (status != PTXIO_STATUS_SLOT_BUSY)
+		request->usable_slots =
+			(ptxio_attached_port()->slot_count + 1) / 2;
+	request->next_slot++;
+	request->pause =
+		ptxio_back_off(request->pause, PTXIO_LONGEST_RETRY_PAUSE);
+}
+
+/* Gets the call done or cancelled. No slot is held between attempts. */
+PTXIO_OUT_OF_LINE void ptxio_exchange(struct ptxio_request *request)
+{
 	ptxio_identify(&request->wire.message.caller);
-	for (;; index++) {
-		ptxio_u32 status = ptxio_attempt(request, port, index % usable);
+	ptxio_first_try(request, ptxio_thread_hash());
+	for (;;) {
+		ptxio_u32 status =
+			ptxio_attempt(request, ptxio_slot_to_try(request));
 
-		if (status == PTXIO_STATUS_DONE)
-			return (long)request->reply.fields.result;
-		if (status == PTXIO_STATUS_CANCELLED)
-			ptxio_end_thread();
+		if (status == PTXIO_STATUS_DONE ||
+		    status == PTXIO_STATUS_CANCELLED)
+			return;
 		if (status == PTXIO_STATUS_BEGUN)
 			ptxio_ask_for_result(request);
-		/* However many calls block, the others keep half the slots. */
-		if (status != PTXIO_STATUS_SLOT_BUSY)
-			usable = (port->slot_count + 1) / 2;
-		pause = ptxio_back_off(pause, PTXIO_LONGEST_RETRY_PAUSE);
+		ptxio_await_next_try(request, status);
 	}
+}
+
+/* Makes the call and returns its result. */
+PTXIO_FLATTENED long ptxio_send(struct ptxio_request *request)
+{
+	if (!ptxio_attached_port())
+		return -PTXIO_ENOSYS;
+	ptxio_exchange(request);
+	if (request->reply.fields.status == PTXIO_STATUS_CANCELLED)
+		ptxio_end_thread();
+	return (long)request->reply.fields.result;
 }
 
 #endif

@@ -30,6 +30,12 @@ PTXIO_INLINE ptxio_u64 ptxio_take64(struct ptxio_cursor *cursor)
 	return *(const ptxio_any64 *)(cursor->arguments - 8);
 }
 
+PTXIO_OUT_OF_LINE struct ptxio_conversion
+ptxio_conversion_at(const struct ptxio_cursor *cursor)
+{
+	return ptxio_parse_conversion(cursor->format, PTXIO_CONVERSION_MAX);
+}
+
 PTXIO_INLINE ptxio_u32 ptxio_character_at(const void *string, bool wide,
 					  ptxio_u64 index)
 {
@@ -44,6 +50,7 @@ PTXIO_INLINE ptxio_u64 ptxio_string_length(const void *string, bool wide,
 	ptxio_u64 limit = precision < 0 ? ~0ull : (ptxio_u64)precision;
 	ptxio_u64 length = 0;
 
+	PTXIO_ROLLED
 	while (string && length < limit &&
 	       ptxio_character_at(string, wide, length))
 		length++;
@@ -59,20 +66,21 @@ PTXIO_INLINE bool ptxio_pack_piece(struct ptxio_packer *packer,
 	ptxio_u32 room = packer->capacity - packer->size -
 			 (ptxio_u32)sizeof(struct ptxio_string_piece);
 	ptxio_u32 size = ptxio_at_most(cursor->string_length - start, room);
+	ptxio_u32 stride = wide ? 4 : 1;
 	bool last = start + size == cursor->string_length;
 	ptxio_u32 marks = (start ? 0 : PTXIO_PIECE_FIRST) |
 			  (last ? PTXIO_PIECE_LAST : 0) |
 			  (string ? 0 : PTXIO_PIECE_NULL);
 
+	PTXIO_ROLLED
 	for (ptxio_u32 i = 0; wide && i < size; i++)
 		if (ptxio_character_at(string, true, start + i) > 127)
 			marks |= PTXIO_PIECE_NOT_ASCII;
 	ptxio_pack(packer, cursor->string_length, 8);
 	ptxio_pack(packer, (ptxio_u64)marks << 32 | size, 8);
-	for (ptxio_u32 i = 0; i < size; i++)
-		ptxio_pack(packer,
-			   ptxio_character_at(string, wide, start + i) & 0xff,
-			   1);
+	ptxio_pack_bytes(packer,
+			 (const ptxio_u8 *)((size_t)string + start * stride),
+			 size, stride);
 	cursor->string_sent = last ? 0 : start + size;
 	return last;
 }
@@ -128,14 +136,12 @@ PTXIO_INLINE bool ptxio_pack_conversion(struct ptxio_packer *packer,
 					struct ptxio_cursor *cursor)
 {
 	const ptxio_u8 *arguments = cursor->arguments;
-	struct ptxio_conversion conversion =
-		ptxio_parse_conversion(cursor->format, PTXIO_CONVERSION_MAX);
+	struct ptxio_conversion conversion = ptxio_conversion_at(cursor);
 
 	if (conversion.kind == PTXIO_ARGUMENT_COUNT ||
 	    packer->capacity - packer->size < PTXIO_CONVERSION_ROOM)
 		return false;
-	for (ptxio_u32 i = 0; i < conversion.length; i++)
-		ptxio_pack(packer, (ptxio_u8)cursor->format[i], 1);
+	ptxio_pack_bytes(packer, cursor->format, conversion.length, 1);
 	if (!ptxio_pack_arguments(packer, cursor, conversion)) {
 		cursor->arguments = arguments;
 		return false;
@@ -145,20 +151,18 @@ PTXIO_INLINE bool ptxio_pack_conversion(struct ptxio_packer *packer,
 }
 
 /* Packs until the format ends, the payload is full, or a %n comes. */
-PTXIO_INLINE struct ptxio_cursor ptxio_pack_format(struct ptxio_packer *packer,
-						   struct ptxio_cursor cursor)
+PTXIO_APART_IN_C void ptxio_pack_format(struct ptxio_packer *packer,
+					struct ptxio_cursor *cursor)
 {
-	char next;
+	do {
+		ptxio_u32 length = ptxio_span(cursor->format, '%',
+					      packer->capacity - packer->size);
 
-	while ((next = *cursor.format) && packer->size < packer->capacity) {
-		if (next != '%') {
-			ptxio_pack(packer, (ptxio_u8)next, 1);
-			cursor.format++;
-		} else if (!ptxio_pack_conversion(packer, &cursor)) {
-			break;
-		}
-	}
-	return cursor;
+		if (length)
+			ptxio_pack_bytes(packer, cursor->format, length, 1);
+		cursor->format += length;
+	} while (*cursor->format == '%' &&
+		 ptxio_pack_conversion(packer, cursor));
 }
 
 #endif

@@ -20,8 +20,7 @@ PTXIO_INLINE bool ptxio_store_count(struct ptxio_cursor *cursor, long count)
 
 	if (*cursor->format != '%')
 		return false;
-	conversion =
-		ptxio_parse_conversion(cursor->format, PTXIO_CONVERSION_MAX);
+	conversion = ptxio_conversion_at(cursor);
 	if (conversion.kind != PTXIO_ARGUMENT_COUNT)
 		return false;
 	cursor->format += conversion.length;
@@ -30,6 +29,7 @@ PTXIO_INLINE bool ptxio_store_count(struct ptxio_cursor *cursor, long count)
 	if (conversion.precision == PTXIO_FIELD_STAR)
 		ptxio_take32(cursor);
 	target = (void *)(size_t)ptxio_take64(cursor);
+	PTXIO_ROLLED
 	for (ptxio_u32 i = 0; i < conversion.size; i++)
 		((ptxio_u8 *)target)[i] = (ptxio_u8)(count >> 8 * i);
 	return true;

@@ -27,11 +27,16 @@ struct ptxio_mode_args {
 	ptxio_u32 mode;
 };
 
-/* Only pread and pwrite use the offset; only reads use the count. */
+/*
+ * Only pread and pwrite use the offset. An address other than 0 is that of
+ * @count bytes in one of the port's regions, which stand in for the payload.
+ * Otherwise a write moves its payload, whatever the count.
+ */
 struct ptxio_transfer_args {
 	ptxio_i32 fd;
 	ptxio_u32 count;
 	ptxio_i64 offset;
+	ptxio_u64 address;
 };
 
 struct ptxio_lseek_args {
@@ -112,8 +117,10 @@ enum ptxio_status {
 	PTXIO_STATUS_CANCELLED,
 };
 
-/* The file never makes a reader wait, so a read may go on to the next chunk. */
+/* The file never makes a caller wait, so a read may go on to the next chunk. */
 #define PTXIO_REPLY_MORE 1
+/* The host cannot use the address now, and did nothing: use the payload. */
+#define PTXIO_REPLY_DECLINED 2
 
 struct ptxio_reply {
 	ptxio_i64 result; /* or a negated error */

@@ -35,7 +35,24 @@ struct ptxio_lock {
 /* One message per read or write. */
 #define PTXIO_PORT_SHORT_IO 1
 
-/* Constant once attached. Later releases may append fields. */
+#define PTXIO_MAX_REGIONS 32
+/* The most data that one message moves by address. */
+#define PTXIO_REGION_CHUNK (16 << 20)
+
+/* Memory that the host can reach by itself, so that no thread need copy it. */
+struct ptxio_region {
+	ptxio_u64 start, size;
+	ptxio_u64 least; /* a smaller transfer is quicker in the payload */
+};
+
+PTXIO_INLINE bool ptxio_region_holds(const struct ptxio_region *region,
+				     ptxio_u64 address, ptxio_u64 size)
+{
+	return size <= region->size &&
+	       address - region->start <= region->size - size;
+}
+
+/* Only the regions change once attached. Later releases may append fields. */
 struct ptxio_port {
 	ptxio_u64 slots; /* device address of the first slot */
 	ptxio_u64 locks; /* device address of one lock per slot */
@@ -44,7 +61,8 @@ struct ptxio_port {
 	ptxio_u32 capacity;   /* payload bytes, not counting the skew */
 	ptxio_u32 chunk_size; /* the most data that one message moves */
 	ptxio_u32 flags;
-	ptxio_u32 unused;
+	ptxio_u32 region_count;
+	struct ptxio_region regions[PTXIO_MAX_REGIONS];
 };
 
 /* A variable of the module. The host checks the version and sets the port. */
@@ -56,6 +74,7 @@ struct ptxio_channel {
 
 PTXIO_ASSERT_SIZE(struct ptxio_slot, 64);
 PTXIO_ASSERT_SIZE(struct ptxio_lock, 8);
+PTXIO_ASSERT_SIZE(struct ptxio_region, 24);
 PTXIO_ASSERT_SIZE(struct ptxio_channel, 16);
 
 #endif
