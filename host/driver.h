@@ -37,11 +37,14 @@
 	X(cuMemGetInfo_v2)              \
 	X(cuMemAlloc_v2)                \
 	X(cuMemFree_v2)                 \
+	X(cuMemGetAddressRange_v2)      \
 	X(cuMemHostAlloc)               \
 	X(cuMemFreeHost)                \
 	X(cuMemHostGetDevicePointer_v2) \
 	X(cuMemcpyHtoD_v2)              \
 	X(cuMemcpyDtoH_v2)              \
+	X(cuMemcpyHtoDAsync_v2)         \
+	X(cuMemcpyDtoHAsync_v2)         \
 	X(cuMemsetD8_v2)                \
 	X(cuStreamCreate)               \
 	X(cuStreamDestroy_v2)           \

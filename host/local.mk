@@ -36,10 +36,13 @@ lib_libptxio_a_SOURCES = \
 	host/paths/place.c \
 	host/paths/place.h \
 	host/server/attach.c \
+	host/server/attach.h \
 	host/server/call.c \
 	host/server/call.h \
 	host/server/descriptors.c \
 	host/server/descriptors.h \
+	host/server/dma.c \
+	host/server/dma.h \
 	host/server/ending.c \
 	host/server/file.c \
 	host/server/file.h \
@@ -47,6 +50,8 @@ lib_libptxio_a_SOURCES = \
 	host/server/output.h \
 	host/server/parcels.c \
 	host/server/parcels.h \
+	host/server/regions.c \
+	host/server/regions.h \
 	host/server/render.c \
 	host/server/render.h \
 	host/server/serve.c \

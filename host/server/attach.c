@@ -1,4 +1,6 @@
 /* Gives each context its slots, and points modules' channels at them. */
+#include "host/server/attach.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,16 +9,6 @@
 /* The library's, and that of <ptxio/device.h> under nvcc or NVRTC. */
 static const char *const channel_names[] = { "ptxio_library_channel",
 					     "ptxio_cuda_channel" };
-
-/* What the server has allocated and changed in one context. */
-struct ptxio_attachment {
-	struct ptxio_attachment *next;
-	CUcontext context;
-	void *slots;
-	CUdeviceptr port; /* followed by the locks */
-	CUdeviceptr *channels;
-	size_t channel_count;
-};
 
 /* An attach may hold its own lock until a kernel ends, so use the other. */
 int ptxio_server_need_driver(struct ptxio_server *server,
@@ -57,6 +49,7 @@ static void release(const struct ptxio_driver *driver,
 		    channel.port == attachment->port)
 			set_port(driver, attachment->channels[i], 0);
 	}
+	ptxio_dma_close(&attachment->dma);
 	if (attachment->port)
 		driver->cuMemFree_v2(attachment->port);
 	if (attachment->slots)
@@ -124,10 +117,9 @@ static int allocate(struct ptxio_server *server,
 	return 0;
 }
 
-/* Finds or creates the current context's attachment. */
-static int find_attachment(struct ptxio_server *server,
-			   struct ptxio_attachment **found,
-			   struct ptxio_error *error)
+int ptxio_attachment_find(struct ptxio_server *server,
+			  struct ptxio_attachment **found,
+			  struct ptxio_error *error)
 {
 	CUcontext context = NULL;
 	CUresult result = server->driver.cuCtxGetCurrent(&context);
@@ -187,7 +179,7 @@ static int connect_channel(struct ptxio_server *server, CUdeviceptr address,
 				  "version %u, and this is version %d: upgrade "
 				  "ptxio, or build the device code again",
 				  channel.version, PTXIO_WIRE_VERSION);
-	status = find_attachment(server, &attachment, error);
+	status = ptxio_attachment_find(server, &attachment, error);
 	if (!attachment || channel.port == attachment->port)
 		return status;
 	if (!remember(attachment, address))

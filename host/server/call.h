@@ -15,6 +15,7 @@ struct ptxio_call {
 	struct ptxio_slot *slot;
 	uint32_t sequence;
 	int64_t start; /* the time of arrival, if calls are watched */
+	bool may_call_driver;
 
 	struct ptxio_message request; /* a checked copy */
 	/* Copies too, by the kind of input; they last until the next call. */

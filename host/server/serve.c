@@ -23,24 +23,31 @@ struct harvest {
 	uint64_t progress, retries;
 };
 
+/* The service thread makes no driver calls, even on its way out. */
+static __thread bool is_service_thread;
+
 static void sweep_slots(struct ptxio_server *server, struct ptxio_slots *slots)
 {
+	const uint32_t count = slots->port.slot_count;
+	const size_t stride = slots->port.slot_stride;
 	unsigned char *at = slots->memory;
 
-	for (uint32_t i = 0; i < slots->port.slot_count;
-	     i++, at += slots->port.slot_stride) {
+	for (uint32_t i = 0; i < count; i++, at += stride) {
 		struct ptxio_slot *slot = (struct ptxio_slot *)at;
 		/* Pairs with the fence in the device's ptxio_raise_flag(). */
 		uint32_t flag =
 			__atomic_load_n(&slot->request, __ATOMIC_ACQUIRE);
 
-		if (flag == slots->seen[i])
+		if (__builtin_expect(flag == slots->seen[i], true))
 			continue;
 		slots->seen[i] = flag;
-		ptxio_call_serve(&(struct ptxio_call){ .server = server,
-						       .port = &slots->port,
-						       .slot = slot,
-						       .sequence = flag });
+		ptxio_call_serve(&(struct ptxio_call){
+			.server = server,
+			.port = &slots->port,
+			.slot = slot,
+			.sequence = flag,
+			.may_call_driver =
+				!is_service_thread && !server->thread_runs });
 	}
 }
 
@@ -171,6 +178,7 @@ static void *service_thread(void *data)
 	int64_t last_progress = clock_now();
 
 	pthread_setname_np(pthread_self(), "ptxio-server");
+	is_service_thread = true;
 	while (server->thread_runs)
 		step(server, &last_progress);
 	return NULL;

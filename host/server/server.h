@@ -14,15 +14,17 @@
 #include "host/server/descriptors.h"
 #include "host/server/output.h"
 #include "host/server/parcels.h"
+#include "host/server/regions.h"
 #include "host/server/render.h"
 #include "host/trace/trace.h"
 
-#define PTXIO_COUNTERS(X)                                                 \
-	X(messages)	 /* exchanges, but for the retries */             \
-	X(data_messages) /* those of read, write, pread and pwrite */     \
-	X(retries)	 /* exchanges spent waiting for a blocked call */ \
-	X(bytes_read)                                                     \
-	X(bytes_written)                                                  \
+#define PTXIO_COUNTERS(X)                                                   \
+	X(messages)	       /* exchanges, but for the retries */         \
+	X(data_messages)       /* those of read, write, pread and pwrite */ \
+	X(messages_by_address) /* of those, for registered buffers */       \
+	X(retries) /* exchanges spent waiting for a blocked call */         \
+	X(bytes_read)                                                       \
+	X(bytes_written)                                                    \
 	X(pinned_bytes)
 
 struct ptxio_counters {
@@ -48,8 +50,8 @@ struct ptxio_server {
 	pthread_t thread;
 	atomic_bool thread_runs;
 
-	/* Guards the rest. Never held in a driver call, which may await a
-	 * reply. */
+	/* Guards the rest. A driver call may await a reply: only DMA risks it.
+	 */
 	pthread_mutex_t lock;
 	uint32_t chunk_size, slot_count;
 	bool short_io;
@@ -62,6 +64,7 @@ struct ptxio_server {
 	struct ptxio_functions functions;
 	struct ptxio_parcels parcels;
 	struct ptxio_tracer *tracer; /* NULL unless calls are watched */
+	struct ptxio_regions regions;
 	struct ptxio_renderer renderer;
 	struct ptxio_counters counters;
 	ptxio_output_fn *on_output;

@@ -198,6 +198,35 @@ int ptxio_server_attach_channel(struct ptxio_server *server,
 				const void *channel);
 
 /**
+ * ptxio_server_register_pinned() - read and write a pinned buffer in place
+ * @memory: host memory that is pinned, and mapped in the current context
+ *
+ * A device read or write that lies wholly within the buffer then sends only its
+ * address. Like attaching, this waits for running kernels. Unregister the
+ * buffer before freeing it.
+ *
+ * Return: 0, -EINVAL if it is empty or not such memory, -EEXIST, -ENOSPC for a
+ * server's 33rd buffer, -ENODEV, -ENOMEM or -EIO.
+ */
+int ptxio_server_register_pinned(struct ptxio_server *server, void *memory,
+				 size_t size);
+
+/**
+ * ptxio_server_register_dma() - move a device buffer with the copy engine
+ * @device_memory: from cuMemAlloc() or cudaMalloc() in the current context
+ *
+ * The same for transfers of 16 KiB or more between the buffer and a regular
+ * file. The server then calls the driver while the kernel waits, which can
+ * deadlock if another thread is blocked in CUDA. So this takes effect only in
+ * ptxio_server_poll() and ptxio_server_wait(), with no service thread running.
+ */
+int ptxio_server_register_dma(struct ptxio_server *server, void *device_memory,
+			      size_t size);
+
+/* Takes the pointer that was registered. Return: 0 or -ENOENT. */
+int ptxio_server_unregister(struct ptxio_server *server, const void *memory);
+
+/**
  * ptxio_server_poll() - serve every call that is ready, without waiting
  *
  * CUDA promises a kernel progress only while the host queries or waits for its

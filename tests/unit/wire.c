@@ -102,7 +102,8 @@ static int64_t send_raw(struct fixture *fx, struct ptxio_message message,
 	memcpy(slot + 1, payload, size);
 	slot->message = message;
 	ptxio_raise_flag(&slot->request, sequence);
-	ptxio_await_reply(slot, sequence);
+	while (!ptxio_flag_is(&slot->reply, sequence))
+		sched_yield();
 	assert_int_equal(slot->message.as.reply.status, PTXIO_STATUS_DONE);
 	return slot->message.as.reply.result;
 }
