@@ -172,9 +172,20 @@ PTXIO_INLINE ptxio_u8 *ptxio_payload_at(ptxio_u32 index)
 	return (ptxio_u8 *)(ptxio_slot_at(index) + 1);
 }
 
+/* Each step that has a fence is a function, so that the PTX has it once. */
+PTXIO_OUT_OF_LINE bool ptxio_claim(ptxio_u32 index)
+{
+	return ptxio_try_lock(&ptxio_lock_at(index)->held);
+}
+
+PTXIO_OUT_OF_LINE void ptxio_release(ptxio_u32 index)
+{
+	ptxio_unlock(&ptxio_lock_at(index)->held);
+}
+
 /* Hands a slot that this thread holds, with its payload filled, to the host. */
-PTXIO_INLINE void ptxio_post(const struct ptxio_request *request,
-			     ptxio_u32 index)
+PTXIO_OUT_OF_LINE void ptxio_post(const struct ptxio_request *request,
+				  ptxio_u32 index)
 {
 	struct ptxio_slot *slot = ptxio_slot_at(index);
 	ptxio_u32 sequence = ptxio_lock_at(index)->sequence + 1;
@@ -184,8 +195,8 @@ PTXIO_INLINE void ptxio_post(const struct ptxio_request *request,
 }
 
 /* Waits until the host hands the slot back, and takes all but the payload. */
-PTXIO_INLINE void ptxio_await_reply(struct ptxio_request *request,
-				    ptxio_u32 index)
+PTXIO_OUT_OF_LINE void ptxio_await_reply(struct ptxio_request *request,
+					 ptxio_u32 index)
 {
 	const struct ptxio_slot *slot = ptxio_slot_at(index);
 	ptxio_u32 sequence = ptxio_lock_at(index)->sequence + 1;
@@ -211,7 +222,7 @@ PTXIO_OUT_OF_LINE ptxio_u32 ptxio_attempt(struct ptxio_request *request,
 {
 	ptxio_u32 size;
 
-	if (!ptxio_try_lock(&ptxio_lock_at(index)->held))
+	if (!ptxio_claim(index))
 		return PTXIO_STATUS_SLOT_BUSY;
 	if (request->input_kind != PTXIO_INPUT_NONE)
 		ptxio_fill_payload(request, ptxio_payload_at(index));
@@ -221,7 +232,7 @@ PTXIO_OUT_OF_LINE ptxio_u32 ptxio_attempt(struct ptxio_request *request,
 	if (size)
 		ptxio_copy(PTXIO_FROM_PAYLOAD, ptxio_payload_at(index),
 			   (ptxio_u8 *)request->output, size, 0, 1);
-	ptxio_unlock(&ptxio_lock_at(index)->held);
+	ptxio_release(index);
 	return request->reply.fields.status;
 }
 

@@ -104,10 +104,9 @@ PTXIO_OUT_OF_LINE void ptxio_job_post(struct ptxio_job *job)
 	ptxio_post(&job->request, job->front);
 }
 
-PTXIO_INLINE ptxio_u32 ptxio_claim(ptxio_u32 index)
+PTXIO_INLINE ptxio_u32 ptxio_claimed(ptxio_u32 index)
 {
-	return ptxio_try_lock(&ptxio_lock_at(index)->held) ? index :
-							     PTXIO_NO_SLOT;
+	return ptxio_claim(index) ? index : PTXIO_NO_SLOT;
 }
 
 /* A second slot is taken only if it is free now, so no holder ever waits. */
@@ -118,10 +117,10 @@ PTXIO_FLATTENED bool ptxio_job_claim(struct ptxio_job *job,
 	ptxio_u64 both;
 
 	if (ptxio_team_rank(team) == 0)
-		front = ptxio_claim(index);
+		front = ptxio_claimed(index);
 	if (front != PTXIO_NO_SLOT && job->steady)
-		back = ptxio_claim((front + 1) %
-				   ptxio_attached_port()->slot_count);
+		back = ptxio_claimed((front + 1) %
+				     ptxio_attached_port()->slot_count);
 	both = ptxio_meet(team, (ptxio_u64)back << 32 | front);
 	job->front = (ptxio_u32)both;
 	job->back = (ptxio_u32)(both >> 32);
@@ -134,9 +133,9 @@ PTXIO_FLATTENED void ptxio_job_release(const struct ptxio_job *job,
 	ptxio_meet(team, 0);
 	if (ptxio_team_rank(team) != 0)
 		return;
-	ptxio_unlock(&ptxio_lock_at(job->front)->held);
+	ptxio_release(job->front);
 	if (job->back != PTXIO_NO_SLOT)
-		ptxio_unlock(&ptxio_lock_at(job->back)->held);
+		ptxio_release(job->back);
 }
 
 PTXIO_FLATTENED void ptxio_job_send(struct ptxio_job *job, enum ptxio_team team)
