@@ -45,6 +45,7 @@ include src/local.mk
 include device/local.mk
 include host/local.mk
 include nvptx-run/local.mk
+include host/offload/local.mk
 include examples/local.mk
 include examples/cuda/local.mk
 include tests/local.mk

@@ -2,3 +2,5 @@
 #define PTXIO_HAVE_NANOSLEEP
 #define PTXIO_IMPLEMENTATION
 #include <ptxio/device.h>
+
+#include "strtod.h"

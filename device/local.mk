@@ -64,11 +64,22 @@ NEWLIB_UNITS = $(NEWLIB_PUBLIC_UNITS) \
 	device/newlib/start.ptx \
 	device/newlib/vprintf.ptx
 
+OFFLOAD_UNITS = \
+	device/offload/fortify.ptx \
+	device/offload/fortran.ptx \
+	device/offload/glibc.ptx \
+	device/offload/input.ptx \
+	device/offload/output.ptx \
+	device/offload/scan.ptx \
+	device/offload/stream.ptx \
+	device/offload/text.ptx
+
 # Where several units define a name, the loader takes the first that fits.
 DEVICE_UNITS = \
 	device/core-sm70.ptx \
 	device/core.ptx \
 	$(NEWLIB_UNITS) \
+	$(OFFLOAD_UNITS) \
 	device/bare/dirent.ptx \
 	device/bare/errno.ptx \
 	device/bare/io.ptx \
@@ -82,7 +93,8 @@ DEVICE_UNITS = \
 
 DEVICE_PRIVATE = device/directory.h \
 	device/getenv.h device/bare/result.h device/newlib/abi.h \
-	device/newlib/glue.h device/newlib/translate.h
+	device/newlib/glue.h device/newlib/translate.h device/offload/layout.h \
+	device/offload/stream.h device/strtod.h
 DEVICE_DEPENDS = include/ptxio/device.h include/ptxio/posix.h \
 	include/ptxio/wire.h $(wireinclude_HEADERS) $(deviceinclude_HEADERS) \
 	$(bareinclude_HEADERS) $(DEVICE_PRIVATE)

@@ -5,6 +5,7 @@ lib_libptxio_a_SOURCES = \
 	host/calls/descriptor.c \
 	host/calls/directory.c \
 	host/calls/host_call.c \
+	host/calls/number.c \
 	host/calls/path.c \
 	host/calls/process.c \
 	host/calls/transfer.c \
@@ -24,11 +25,15 @@ lib_libptxio_a_SOURCES = \
 	host/load/identify.c \
 	host/load/image.c \
 	host/load/image.h \
+	host/load/lanes.c \
+	host/load/lanes.h \
 	host/load/library.c \
 	host/load/newlib.c \
 	host/load/newlib.h \
 	host/load/program.c \
 	host/load/program.h \
+	host/load/rename.c \
+	host/load/rename.h \
 	host/load/start_up.c \
 	host/load/units.h \
 	host/paths/folders.c \

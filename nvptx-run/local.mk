@@ -18,8 +18,9 @@ $(SHELL_COMMANDS): bin/%: nvptx-run/%.in Makefile
 	$(AM_V_GEN)$(SUBSTITUTE) $< >$@ && chmod +x $@
 
 recipedir = $(pkgdatadir)/cc
-dist_recipe_DATA = nvptx-run/cc/clang.sh nvptx-run/cc/gcc.sh
-dist_recipe_SCRIPTS = nvptx-run/cc/gcc-wrapper
+dist_recipe_DATA = nvptx-run/cc/clang.sh nvptx-run/cc/gcc.sh \
+	nvptx-run/cc/offload.sh
+dist_recipe_SCRIPTS = nvptx-run/cc/gcc-wrapper nvptx-run/cc/offload-wrapper
 
 boardsdir = $(pkgdatadir)/boards
 dist_boards_DATA = nvptx-run/boards/ptxio.exp nvptx-run/boards/ptxio-gpu.exp \

@@ -20,9 +20,10 @@ static void encode_npy(const struct ptxio_array *array, FILE *stream)
 	int length, padded;
 
 	length = sprintf(header,
-			 "{'descr': '%c%c%u', 'fortran_order': False, "
+			 "{'descr': '%c%c%u', 'fortran_order': %s, "
 			 "'shape': (",
-			 type.size == 1 ? '|' : '<', type.letter, type.size);
+			 type.size == 1 ? '|' : '<', type.letter, type.size,
+			 array->as.format == PTXIO_DUMP_NPY ? "False" : "True");
 	for (unsigned int i = 0; i < array->rank; i++)
 		length += sprintf(header + length, "%s%zu", i ? ", " : "",
 				  array->shape[i]);
@@ -235,6 +236,7 @@ bool ptxio_array_is_valid(const struct ptxio_array *array)
 		return false;
 	switch (array->as.format) {
 	case PTXIO_DUMP_NPY:
+	case PTXIO_DUMP_NPY_FORTRAN:
 		return true;
 	case PTXIO_DUMP_CSV:
 		return array->rank == 2 &&
@@ -251,7 +253,8 @@ bool ptxio_array_is_valid(const struct ptxio_array *array)
 
 void ptxio_array_encode(const struct ptxio_array *array, FILE *stream)
 {
-	if (array->as.format == PTXIO_DUMP_NPY)
+	if (array->as.format == PTXIO_DUMP_NPY ||
+	    array->as.format == PTXIO_DUMP_NPY_FORTRAN)
 		encode_npy(array, stream);
 	else if (array->as.format == PTXIO_DUMP_CSV)
 		encode_csv(array, stream);

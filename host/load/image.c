@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "host/load/host_calls.h"
+#include "host/load/lanes.h"
 #include "host/load/newlib.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -95,7 +96,11 @@ int ptxio_image_build(struct ptxio_image *image, struct ptxio_program *program,
 	for (size_t i = 0; i < program->part_count; i++)
 		if (add_part(image, program, &program->parts[i]) < 0)
 			return ptxio_fail_memory(error);
-	return ptxio_image_add_library(image, program, error);
+	status = ptxio_image_add_library(image, program, error);
+	if (status < 0 || !program->uniform)
+		return status;
+	return ptxio_image_elect_lanes(image, program->part_count, program,
+				       error);
 }
 
 void ptxio_image_release(struct ptxio_image *image)

@@ -229,6 +229,9 @@ static int gather_candidates(struct selection *selection)
 	     unit->name && status == 0; unit++)
 		if (serves(unit, libc))
 			status = add_candidate(selection, unit, target);
+	for (const struct ptxio_unit *unit = selection->program->more_units;
+	     unit && unit->name && status == 0; unit++)
+		status = add_candidate(selection, unit, target);
 	return status;
 }
 

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/load/image.h"
+#include "host/load/lanes.h"
 
 #define GCC_PREAMBLE "// BEGIN PREAMBLE"
 /* From build-aux/newlib-stubs.awk. */
@@ -225,18 +225,6 @@ static bool is_crt0(const struct ptx_module *module)
 	       main && !main->defined;
 }
 
-/* Under -muniform-simt, the lanes of a warp act as one thread. */
-static bool main_is_uniform(const struct ptxio_program *program)
-{
-	for (size_t i = 0; i < program->part_count; i++) {
-		const struct ptx_module *module = &program->parts[i].module;
-
-		if (defines(module, "main"))
-			return find(module, "__nvptx_uni");
-	}
-	return false;
-}
-
 static void write_renamed(FILE *stream, const struct ptx_module *crt0,
 			  const char *new_main)
 {
@@ -275,7 +263,7 @@ static int demote_crt0(struct ptxio_program *program, struct ptxio_part *crt0,
 	if (!stream)
 		return ptxio_fail_memory(error);
 	write_renamed(stream, &crt0->module,
-		      main_is_uniform(program) ? "ptxio_newlib_uniform_main" :
+		      program->uniform ? "ptxio_newlib_uniform_main" :
 						 "ptxio_newlib_main");
 	if (ptxio_image_close(stream) < 0)
 		return ptxio_fail_memory(error);
@@ -304,6 +292,7 @@ int ptxio_program_adapt_newlib(struct ptxio_program *program,
 
 	if (!ptxio_uses_newlib(program))
 		return 0;
+	program->uniform = ptxio_program_is_uniform(program);
 	remove_stubs(program);
 	for (size_t i = 0; has_main && !program->crt0 && status == 0 &&
 			   i < program->part_count;

@@ -8,6 +8,7 @@ enum ptxio_libc {
 			  */
 	PTXIO_LIBC_BARE, /* none but <ptxio/posix.h> */
 	PTXIO_LIBC_NEWLIB,
+	PTXIO_LIBC_OFFLOAD, /* glibc's headers: see host/offload/link.c */
 };
 
 struct ptxio_unit {

@@ -37,9 +37,11 @@ static CUresult set_port(const struct ptxio_driver *driver, CUdeviceptr channel,
 }
 
 /* A module may be gone by now, so clear only what still points to the port. */
-static void release(const struct ptxio_driver *driver,
+static void release(struct ptxio_server *server,
 		    struct ptxio_attachment *attachment)
 {
+	const struct ptxio_driver *driver = &server->driver;
+
 	for (size_t i = 0; i < attachment->channel_count; i++) {
 		struct ptxio_channel channel;
 
@@ -52,6 +54,7 @@ static void release(const struct ptxio_driver *driver,
 	ptxio_dma_close(&attachment->dma);
 	if (attachment->port)
 		driver->cuMemFree_v2(attachment->port);
+	ptxio_server_remove_slots(server, attachment->slots);
 	if (attachment->slots)
 		driver->cuMemFreeHost(attachment->slots);
 }
@@ -66,7 +69,7 @@ void ptxio_server_detach_all(struct ptxio_server *server)
 
 		server->attachments = attachment->next;
 		if (!driver->cuCtxPushCurrent_v2(attachment->context)) {
-			release(driver, attachment);
+			release(server, attachment);
 			driver->cuCtxPopCurrent_v2(&popped);
 		}
 		free(attachment->channels);
@@ -136,7 +139,7 @@ int ptxio_attachment_find(struct ptxio_server *server,
 		return at ? 0 : ptxio_fail_memory(error);
 	status = allocate(server, *found, error);
 	if (status < 0) {
-		release(&server->driver, *found);
+		release(server, *found);
 		free(*found);
 		*found = NULL;
 		return status;

@@ -195,6 +195,20 @@ int ptxio_server_add_slots(struct ptxio_server *server,
 	return has_room ? 0 : -ENOMEM;
 }
 
+void ptxio_server_remove_slots(struct ptxio_server *server, const void *memory)
+{
+	struct ptxio_slots **link = &server->slots, *slots;
+
+	pthread_mutex_lock(&server->lock);
+	while (*link && (*link)->memory != memory)
+		link = &(*link)->next;
+	slots = *link;
+	if (slots)
+		*link = slots->next;
+	pthread_mutex_unlock(&server->lock);
+	free(slots);
+}
+
 static int bind_file(struct ptxio_server *server, int device_fd, int host_fd,
 		     int callback_stream)
 {

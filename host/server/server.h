@@ -70,6 +70,7 @@ struct ptxio_server {
 	ptxio_output_fn *on_output;
 	void *output_data;
 
+	bool ending_is_final; /* on_ending ends the process: the caller waits */
 	bool cancelled, ended, ending_is_news;
 	struct ptxio_ending ending;
 	char cause[2048];
@@ -91,6 +92,9 @@ struct ptxio_port ptxio_server_plan_port(struct ptxio_server *server);
  */
 int ptxio_server_add_slots(struct ptxio_server *server,
 			   const struct ptxio_port *port, void *memory);
+
+/* Stops serving the slots at @memory, if it does. No call may be in flight. */
+void ptxio_server_remove_slots(struct ptxio_server *server, const void *memory);
 
 /* Opens the application's driver, unless a session has chosen one. */
 int ptxio_server_need_driver(struct ptxio_server *server,

@@ -108,6 +108,10 @@ PTXIO_API int ptxio_vsnprintf(char *buffer, size_t size, const char *format,
  */
 PTXIO_API int ptxio_dump_npy(const char *path, const void *data,
 			     const char *type, int ndim, const size_t *shape);
+/* The same for an array whose first index varies fastest. */
+PTXIO_API int ptxio_dump_npy_fortran(const char *path, const void *data,
+				     const char *type, int ndim,
+				     const size_t *shape);
 PTXIO_API int ptxio_dump_npy_2d(const char *path, const void *data,
 				const char *type, size_t rows, size_t columns,
 				size_t pitch);

@@ -128,6 +128,17 @@ PTXIO_API int ptxio_dump_npy(const char *path, const void *data,
 	return ptxio_dump_array(&dump, type);
 }
 
+PTXIO_API int ptxio_dump_npy_fortran(const char *path, const void *data,
+				     const char *type, int ndim,
+				     const size_t *shape)
+{
+	struct ptxio_dump dump;
+
+	ptxio_dump_describe(&dump, path, data, ndim, shape);
+	dump.args.format = PTXIO_DUMP_NPY_FORTRAN;
+	return ptxio_dump_array(&dump, type);
+}
+
 PTXIO_API int ptxio_dump_npy_2d(const char *path, const void *data,
 				const char *type, size_t rows, size_t columns,
 				size_t pitch)

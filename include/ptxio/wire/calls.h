@@ -62,7 +62,8 @@ enum ptxio_input {
 	X(39, dump, WORDS, NUMBER, TEXT(0), ARRAY(format, type), INT(parcel))  \
 	X(40, readdir, NONE, NUMBER, INT(fd), ENTRY_OUT)                       \
 	X(41, host_plan, WORDS, NUMBER, TEXT(0), HOST_VALUES(signature))       \
-	X(42, host_call, WORDS, NUMBER, TEXT(0), HOST_VALUES(signature))
+	X(42, host_call, WORDS, NUMBER, TEXT(0), HOST_VALUES(signature)) \
+	X(43, strtod, FORMAT, NUMBER, RENDERED)
 
 #define PTXIO_OP_CONSTANT(number, name, ...) PTXIO_OP_##name = (number),
 enum ptxio_op {

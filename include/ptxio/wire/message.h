@@ -191,12 +191,20 @@ struct ptxio_message {
 		struct ptxio_fd_args readdir;
 		struct ptxio_host_args host_plan;
 		struct ptxio_host_args host_call;
+		struct ptxio_plain_args strtod;
 	} as;
 };
 
 struct ptxio_timespec {
 	ptxio_i64 sec;
 	ptxio_i64 nsec;
+};
+
+/* What strtod and strtof make of the same text. */
+struct ptxio_real {
+	double as_double;
+	float as_float;
+	ptxio_u16 double_out_of_range, float_out_of_range;
 };
 
 struct ptxio_stat {

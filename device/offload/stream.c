@@ -1,0 +1,327 @@
+/* Opening, closing, positioning and locking streams. */
+#include "stream.h"
+
+#include <ptxio/device/ptx.h>
+
+#define UNBUFFERED_MODE 2 /* _IONBF */
+#define NEW_FILE_MODE 0666
+#define UNUSABLE (PTXIO_STREAM_NO_READS | PTXIO_STREAM_NO_WRITES)
+
+/* In the program itself, so that libgomp can tell the host part where. */
+extern FILE ptxio_standard_streams[PTXIO_STANDARD_STREAMS];
+
+FILE *stdin = &ptxio_standard_streams[STDIN_FILENO];
+FILE *stdout = &ptxio_standard_streams[STDOUT_FILENO];
+FILE *stderr = &ptxio_standard_streams[STDERR_FILENO];
+
+int mkstemp(char *template);
+
+FILE *stream_of(FILE *file)
+{
+	/* OpenMP passes a pointer to memory that is not mapped as NULL. */
+	static FILE none = { .flags = UNUSABLE, .fd = -1 };
+
+	if (!file)
+		return &none;
+	for (int i = 0; i < PTXIO_STANDARD_STREAMS; i++)
+		if (file == ptxio_standard_streams[i].on_host)
+			return &ptxio_standard_streams[i];
+	return file;
+}
+
+int stream_fail(FILE *stream, long error)
+{
+	__sync_fetch_and_or(&stream->flags, PTXIO_STREAM_FAILED);
+	return (int)posix_result(error);
+}
+
+/* A function of its own for the reason that ptxio_attempt() gives. */
+static __attribute__((noinline)) bool
+attempt(FILE *stream, stream_action *action, void *data, long *result)
+{
+	if (!ptxio_try_lock(&stream->lock))
+		return false;
+	*result = action(stream, data);
+	ptxio_unlock(&stream->lock);
+	return true;
+}
+
+long stream_locked(FILE *file, stream_action *action, void *data)
+{
+	FILE *stream = stream_of(file);
+	long result;
+
+	while (!attempt(stream, action, data, &result))
+		ptxio_pause(1000);
+	return result;
+}
+
+struct position {
+	long offset;
+	int whence;
+};
+
+static long seek(FILE *stream, void *data)
+{
+	const struct position *to = data;
+	long ahead = to->whence == SEEK_CUR ? stream->end - stream->next : 0;
+	long result = ptxio_lseek(stream->fd, to->offset - ahead, to->whence);
+
+	if (result >= 0)
+		stream->next = stream->end;
+	return result;
+}
+
+static long tell(FILE *stream, void *data)
+{
+	long offset = ptxio_lseek(stream->fd, 0, SEEK_CUR);
+
+	(void)data;
+	return offset < 0 ? offset : offset - (stream->end - stream->next);
+}
+
+int stream_sync(FILE *stream)
+{
+	long result = stream->next == stream->end ?
+			      0 :
+			      stream_locked(stream, seek,
+					    &(struct position){ 0, SEEK_CUR });
+
+	return result >= 0 || result == -ESPIPE ? 0 :
+						  stream_fail(stream, result);
+}
+
+int fflush(FILE *file)
+{
+	return stream_sync(stream_of(file));
+}
+
+int fseek(FILE *file, long offset, int whence)
+{
+	struct position to = { offset, whence };
+
+	if (posix_result(stream_locked(file, seek, &to)) < 0)
+		return -1;
+	__sync_fetch_and_and(&stream_of(file)->flags, ~PTXIO_STREAM_AT_END);
+	return 0;
+}
+
+long ftell(FILE *file)
+{
+	return posix_result(stream_locked(file, tell, NULL));
+}
+
+int fseeko(FILE *file, off_t offset, int whence)
+{
+	return fseek(file, offset, whence);
+}
+
+off_t ftello(FILE *file)
+{
+	return ftell(file);
+}
+
+/* An fpos_t starts with the offset. */
+int fgetpos(FILE *file, long *position)
+{
+	*position = ftell(file);
+	return *position < 0 ? -1 : 0;
+}
+
+int fsetpos(FILE *file, const long *position)
+{
+	return fseek(file, *position, SEEK_SET);
+}
+
+void clearerr(FILE *file)
+{
+	__sync_fetch_and_and(&stream_of(file)->flags,
+			     ~(PTXIO_STREAM_AT_END | PTXIO_STREAM_FAILED));
+}
+
+void rewind(FILE *file)
+{
+	fseek(file, 0, SEEK_SET);
+	clearerr(file);
+}
+
+int feof(FILE *file)
+{
+	return !!(*(volatile int *)&stream_of(file)->flags &
+		  PTXIO_STREAM_AT_END);
+}
+
+int ferror(FILE *file)
+{
+	return !!(*(volatile int *)&stream_of(file)->flags &
+		  PTXIO_STREAM_FAILED);
+}
+
+int fileno(FILE *file)
+{
+	int fd = stream_of(file)->fd;
+
+	return (int)posix_result(fd < 0 ? -EBADF : fd);
+}
+
+/* The only choice that shows is whether the stream reads ahead. */
+int setvbuf(FILE *file, char *buffer, int mode, size_t size)
+{
+	(void)buffer, (void)size;
+	if (mode < 0 || mode > UNBUFFERED_MODE)
+		return EOF;
+	if (mode == UNBUFFERED_MODE)
+		__sync_fetch_and_or(&stream_of(file)->flags,
+				    PTXIO_STREAM_UNBUFFERED);
+	return 0;
+}
+
+void setbuf(FILE *file, char *buffer)
+{
+	setvbuf(file, buffer, buffer ? 0 : UNBUFFERED_MODE, 0);
+}
+
+void setbuffer(FILE *file, char *buffer, size_t size)
+{
+	setvbuf(file, buffer, buffer ? 0 : UNBUFFERED_MODE, size);
+}
+
+void setlinebuf(FILE *file)
+{
+	(void)file;
+}
+
+/* Returns the flags for open, or -EINVAL. */
+static int parse_mode(const char *mode)
+{
+	int flags = *mode == 'r' ? O_RDONLY :
+		    *mode == 'w' ? O_WRONLY | O_CREAT | O_TRUNC :
+		    *mode == 'a' ? O_WRONLY | O_CREAT | O_APPEND :
+				   -EINVAL;
+
+	while (flags >= 0 && *++mode && *mode != ',')
+		if (*mode == '+')
+			flags = (flags & ~O_ACCMODE) | O_RDWR;
+		else if (*mode == 'x')
+			flags |= O_EXCL;
+		else if (*mode == 'e')
+			flags |= O_CLOEXEC;
+	return flags;
+}
+
+static FILE *begin(FILE *stream, int fd, int flags)
+{
+	int access = flags & O_ACCMODE;
+
+	stream->fd = fd;
+	stream->next = stream->end;
+	stream->flags = access == O_RDONLY ? PTXIO_STREAM_NO_WRITES :
+			access == O_WRONLY ? PTXIO_STREAM_NO_READS :
+					     0;
+	if (access == O_WRONLY && flags & O_APPEND)
+		ptxio_lseek(fd, 0, SEEK_END);
+	return stream;
+}
+
+/* Takes over @fd, which may be a negated error. */
+static FILE *adopt(int fd, int flags)
+{
+	FILE *stream;
+
+	if (posix_result(fd) < 0)
+		return NULL;
+	stream = calloc(1, sizeof(*stream));
+	if (!stream)
+		ptxio_close(fd);
+	return stream ? begin(stream, fd, flags) : NULL;
+}
+
+static int open_as(const char *path, int flags)
+{
+	return flags < 0 ? flags : ptxio_open(path, flags, NEW_FILE_MODE);
+}
+
+FILE *fopen(const char *path, const char *mode)
+{
+	int flags = parse_mode(mode);
+
+	return adopt(open_as(path, flags), flags);
+}
+
+/* Returns 0 if @fd can serve a stream with @flags, or a negated error. */
+static int fit_descriptor(int fd, int flags)
+{
+	int has = flags < 0 ? flags : ptxio_fcntl(fd, F_GETFL, 0);
+
+	if (has < 0)
+		return has;
+	if ((has & O_ACCMODE) != O_RDWR && (has ^ flags) & O_ACCMODE)
+		return -EINVAL;
+	return flags & ~has & O_APPEND ?
+		       ptxio_fcntl(fd, F_SETFL, has | O_APPEND) :
+		       0;
+}
+
+FILE *fdopen(int fd, const char *mode)
+{
+	int flags = parse_mode(mode);
+	FILE *stream;
+
+	if (posix_result(fit_descriptor(fd, flags)) < 0)
+		return NULL;
+	stream = calloc(1, sizeof(*stream));
+	return stream ? begin(stream, fd, flags) : NULL;
+}
+
+/* The descriptor keeps its number, so that printf follows stdout. */
+FILE *freopen(const char *path, const char *mode, FILE *file)
+{
+	FILE *stream = stream_of(file);
+	int flags = parse_mode(mode), opened, fd;
+
+	stream_sync(stream);
+	if (!path)
+		return posix_result(fit_descriptor(stream->fd, flags)) < 0 ?
+			       NULL :
+			       begin(stream, stream->fd, flags);
+	fd = opened = file ? open_as(path, flags) : -EBADF;
+	if (opened >= 0 && stream->fd >= 0 && opened != stream->fd) {
+		fd = ptxio_dup2(opened, stream->fd);
+		ptxio_close(opened);
+	}
+	return posix_result(fd) < 0 ? NULL : begin(stream, fd, flags);
+}
+
+FILE *tmpfile(void)
+{
+	char path[] = "/tmp/ptxio-XXXXXX";
+	int fd = mkstemp(path);
+
+	if (fd < 0)
+		return NULL;
+	ptxio_unlink(path);
+	return adopt(fd, O_RDWR);
+}
+
+int fclose(FILE *file)
+{
+	FILE *stream = stream_of(file);
+	int synced = stream_sync(stream), closed = ptxio_close(stream->fd);
+
+	free(stream->buffer);
+	if (file && !stream->on_host)
+		free(stream);
+	else
+		*stream = (FILE){ .flags = UNUSABLE,
+				  .on_host = stream->on_host,
+				  .fd = -1 };
+	return posix_result(closed) < 0 ? EOF : synced;
+}
+
+int remove(const char *path)
+{
+	int result = ptxio_unlink(path);
+
+	return (int)posix_result(result == -EISDIR ? ptxio_rmdir(path) :
+						     result);
+}

@@ -1,0 +1,140 @@
+/*
+ * Ties an offload image to the server just before its first region on a device,
+ * so libgomp starts no device that the program does not use. ptxio-cc compiles
+ * this with the program's GCC, which puts the two variables into the image.
+ */
+#include <stdio.h>
+
+#include <ptxio/wire.h>
+
+#include "device/offload/layout.h"
+#include "host/offload/runtime.h"
+
+#ifdef _OPENMP
+#include <omp.h>
+#else
+#include <acc_prof.h>
+#include <openacc.h>
+#endif
+
+/* The device library joins the image after GCC has decided what is used. */
+#define FOR_LIBRARY __attribute__((used, externally_visible))
+
+FOR_LIBRARY struct ptxio_channel ptxio_library_channel = { PTXIO_WIRE_VERSION };
+FOR_LIBRARY struct ptxio_stream ptxio_standard_streams[PTXIO_STANDARD_STREAMS];
+
+/* Each shared library has an image of its own. PTX has no such attribute. */
+__asm__(".hidden ptxio_library_channel, ptxio_standard_streams");
+
+#define HIDDEN __attribute__((visibility("hidden")))
+
+static struct ptxio_offload_image image;
+
+#ifdef _OPENMP
+#pragma omp declare target(ptxio_library_channel, ptxio_standard_streams)
+
+#define DEFAULT_DEVICE (-1)
+
+/* OpenMP then turns the host's stdout, in a region, into the device's. */
+static void associate(FILE *on_host, struct ptxio_stream *stream, int device)
+{
+	omp_target_disassociate_ptr(on_host, device);
+	omp_target_associate_ptr(on_host, stream, sizeof(*on_host), 0, device);
+}
+
+static void attach(int device)
+{
+	struct ptxio_channel *channel = &ptxio_library_channel, copy;
+	struct ptxio_stream *streams = ptxio_standard_streams;
+
+	if (!omp_target_is_present(channel, device))
+		return;
+#pragma omp target data use_device_ptr(channel, streams) device(device)
+	{
+		/* Any copy makes the device's context this thread's. */
+		omp_target_memcpy(&copy, channel, sizeof(copy), 0, 0,
+				  omp_get_initial_device(), device);
+#pragma omp critical(ptxio_offload)
+		if (!ptxio_offload_is_attached(&image, device)) {
+			associate(stdin, &streams[0], device);
+			associate(stdout, &streams[1], device);
+			associate(stderr, &streams[2], device);
+			ptxio_offload_attach(&image, device, channel, streams);
+		}
+	}
+}
+
+static void prepare(int device)
+{
+	if (device == DEFAULT_DEVICE)
+		device = omp_get_default_device();
+	if (device < 0 || device >= omp_get_num_devices())
+		return;
+	if (!ptxio_offload_is_attached(&image, device))
+		attach(device);
+	ptxio_offload_catch_up();
+}
+
+typedef void target_function(int device, void (*region)(void *), size_t count,
+			     void **addresses, size_t *sizes,
+			     unsigned short *kinds, unsigned int flags,
+			     void **dependences, void **arguments);
+
+target_function __real_GOMP_target_ext;
+HIDDEN target_function __wrap_GOMP_target_ext;
+
+void __wrap_GOMP_target_ext(int device, void (*region)(void *), size_t count,
+			    void **addresses, size_t *sizes,
+			    unsigned short *kinds, unsigned int flags,
+			    void **dependences, void **arguments)
+{
+	prepare(device);
+	__real_GOMP_target_ext(device, region, count, addresses, sizes, kinds,
+			       flags, dependences, arguments);
+}
+#else
+#pragma acc declare copyin(ptxio_library_channel, ptxio_standard_streams)
+
+/* libgomp's plugin calls this with the device's context current. */
+static void prepare(acc_prof_info *profile, acc_event_info *event,
+		    acc_api_info *api)
+{
+	int device = profile->device_number;
+
+	(void)event, (void)api;
+	if (profile->device_type != acc_device_nvidia)
+		return;
+	if (!ptxio_offload_is_attached(&image, device))
+		ptxio_offload_attach(&image, device,
+				     acc_deviceptr(&ptxio_library_channel),
+				     acc_deviceptr(ptxio_standard_streams));
+	ptxio_offload_catch_up();
+}
+
+__attribute__((constructor(101))) static void watch_launches(void)
+{
+	acc_prof_register(acc_ev_enqueue_launch_start, prepare, acc_reg);
+}
+
+__attribute__((destructor(101))) static void stop_watching(void)
+{
+	acc_prof_unregister(acc_ev_enqueue_launch_start, prepare, acc_reg);
+}
+
+HIDDEN void __wrap_acc_shutdown(acc_device_t type);
+HIDDEN void __wrap_acc_shutdown_h_(const acc_device_t *type);
+void __real_acc_shutdown(acc_device_t type);
+
+void __wrap_acc_shutdown(acc_device_t type)
+{
+	if (type != acc_device_host)
+		ptxio_offload_detach();
+	__real_acc_shutdown(type);
+}
+
+/* Fortran's. */
+void __wrap_acc_shutdown_h_(const acc_device_t *type)
+{
+	__wrap_acc_shutdown(*type);
+}
+#endif

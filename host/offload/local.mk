@@ -1,0 +1,33 @@
+# What ptxio-cc adds to a program that offloads with OpenMP or OpenACC.
+
+offloadexecdir = $(pkglibdir)
+offloadexec_PROGRAMS = lib/ptxio/offload-link
+lib_ptxio_offload_link_SOURCES = host/offload/link.c
+lib_ptxio_offload_link_LDADD = $(LINK_LIBPTXIO)
+
+offloadexec_LIBRARIES = lib/ptxio/libptxio-offload.a
+lib_ptxio_libptxio_offload_a_SOURCES = \
+	device/offload/fortran.c \
+	host/offload/fallback.c \
+	host/offload/fortran-units.c \
+	host/offload/runtime.c
+
+# ptxio-cc compiles these with the user's GCC.
+offloaddir = $(pkgdatadir)/offload
+nobase_dist_offload_DATA = \
+	device/offload/layout.h \
+	host/offload/hooks.c \
+	host/offload/include/stdio.h \
+	host/offload/ptxio.f90 \
+	host/offload/runtime.h
+MIRRORED += share/ptxio/offload/device/offload:device/offload \
+	share/ptxio/offload/host/offload:host/offload
+
+offload_DATA = share/ptxio/offload/ptxio-constants.inc
+CLEANFILES += $(offload_DATA)
+$(offload_DATA): include/ptxio/wire/errors.h include/ptxio/wire/flags.h
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(SED) -n 's/^[[:space:]]*X(\([A-Z_0-9]*\), \([0-9]*\).*/\1 \2/p' $^ | \
+	while read -r name value; do \
+		echo "integer(c_int), parameter :: PTXIO_$$name = $$(($$value))"; \
+	done >$@

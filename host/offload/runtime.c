@@ -1,0 +1,194 @@
+#include "host/offload/runtime.h"
+
+#include <err.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "device/offload/layout.h"
+#include "host/server/server.h"
+
+/* Bytes per thread: the driver's usual 1 KiB, and as much for the library. */
+#define LEAST_STACK 2048
+
+/* std::cout and std::ostream::flush(), if the program has them. */
+extern char cxx_cout[] __asm__("_ZSt4cout") __attribute__((weak));
+void *cxx_flush(void *stream) __asm__("_ZNSo5flushEv") __attribute__((weak));
+
+static struct {
+	pthread_mutex_t lock;
+	struct ptxio_server *server;
+	pid_t serving; /* the process that has devices attached, or 0 */
+	unsigned int generation;
+	struct stat standard_files[PTXIO_STANDARD_STREAMS];
+} runtime = { .lock = PTHREAD_MUTEX_INITIALIZER };
+
+static void flush_cout(void)
+{
+	if (cxx_cout && cxx_flush)
+		cxx_flush(cxx_cout);
+}
+
+/*
+ * The kernel never finishes, and libgomp's exit handler would wait for it. So
+ * no handler runs, and only output is flushed.
+ */
+static void end_process(void *data, const struct ptxio_ending *ending)
+{
+	(void)data;
+	if (ending->cause)
+		warnx("%s", ending->cause);
+	flush_cout();
+	if (ptxio_offload_flush_fortran)
+		ptxio_offload_flush_fortran(true);
+	fcloseall();
+	if (ending->cause)
+		abort();
+	_exit(ending->status);
+}
+
+/* Returns whether @fd is another file than when it was last asked about. */
+static bool was_redirected(int fd)
+{
+	struct stat *known = &runtime.standard_files[fd], now = { 0 };
+	bool same;
+
+	(void)fstat(fd, &now);
+	same = now.st_dev == known->st_dev && now.st_ino == known->st_ino;
+	*known = now;
+	return !same;
+}
+
+struct ptxio_server *ptxio_offload_server(void)
+{
+	int status = 0;
+
+	pthread_mutex_lock(&runtime.lock);
+	if (!runtime.server &&
+	    (status = ptxio_server_new(&runtime.server)) == 0) {
+		for (int fd = 0; fd < PTXIO_STANDARD_STREAMS; fd++)
+			was_redirected(fd);
+		runtime.server->ending_is_final = true;
+		ptxio_server_on_ending(runtime.server, end_process, NULL);
+	}
+	pthread_mutex_unlock(&runtime.lock);
+	if (status < 0)
+		errx(EXIT_FAILURE, "ptxio: cannot start: %s",
+		     strerror(-status));
+	return runtime.server;
+}
+
+void ptxio_offload_catch_up(void)
+{
+	struct ptxio_server *server = ptxio_offload_server();
+
+	/* cout has no lock once it has a buffer of its own. */
+	if (gettid() == getpid())
+		flush_cout();
+	if (ptxio_offload_flush_fortran)
+		ptxio_offload_flush_fortran(false);
+	(void)fflush(stdout);
+	(void)fflush(stderr);
+
+	pthread_mutex_lock(&runtime.lock);
+	for (int fd = 0; fd < PTXIO_STANDARD_STREAMS; fd++)
+		if (was_redirected(fd) && ptxio_server_bind(server, fd, fd) < 0)
+			ptxio_server_bind(server, fd, -1);
+	pthread_mutex_unlock(&runtime.lock);
+}
+
+/* A device beyond the mask is attached anew for each region. */
+static unsigned long long bit_of(int device)
+{
+	return device < 64 ? 1ULL << device : 0;
+}
+
+static unsigned long long *devices_of(struct ptxio_offload_image *image)
+{
+	if (image->generation != runtime.generation)
+		*image = (struct ptxio_offload_image){ runtime.generation, 0 };
+	return &image->devices;
+}
+
+bool ptxio_offload_is_attached(struct ptxio_offload_image *image, int device)
+{
+	bool attached;
+
+	pthread_mutex_lock(&runtime.lock);
+	attached = *devices_of(image) & bit_of(device);
+	pthread_mutex_unlock(&runtime.lock);
+	return attached;
+}
+
+static int set_up_streams(struct ptxio_server *server, void *address)
+{
+	const struct ptxio_stream streams[PTXIO_STANDARD_STREAMS] = {
+		{ PTXIO_STREAM_NO_WRITES, .on_host = stdin, .fd = 0 },
+		{ PTXIO_STREAM_NO_READS, .on_host = stdout, .fd = 1 },
+		{ PTXIO_STREAM_NO_READS, .on_host = stderr, .fd = 2 },
+	};
+	CUresult result = server->driver.cuMemcpyHtoD_v2(
+		(uintptr_t)address, streams, sizeof(streams));
+	struct ptxio_error error;
+
+	if (!result)
+		return 0;
+	ptxio_driver_fail(&server->driver, &error, result,
+			  "cannot set up the standard streams");
+	return ptxio_server_report(server, -EIO, &error);
+}
+
+/* libgomp's calls are recursive, so the driver cannot size the stack itself. */
+static void reserve_stack(const struct ptxio_driver *driver)
+{
+	size_t size;
+
+	if (!driver->cuCtxGetLimit(&size, CU_LIMIT_STACK_SIZE) &&
+	    size < LEAST_STACK)
+		driver->cuCtxSetLimit(CU_LIMIT_STACK_SIZE, LEAST_STACK);
+}
+
+/* libgomp has set its exit handler by now, so this one will run first. */
+static int start_serving(struct ptxio_server *server)
+{
+	if (runtime.serving)
+		return 0;
+	runtime.serving = getpid();
+	(void)atexit(ptxio_offload_detach);
+	return ptxio_server_start(server);
+}
+
+void ptxio_offload_attach(struct ptxio_offload_image *image, int device,
+			  void *channel, void *streams)
+{
+	struct ptxio_server *server = ptxio_offload_server();
+	bool failed = false;
+
+	pthread_mutex_lock(&runtime.lock);
+	if (!(*devices_of(image) & bit_of(device))) {
+		failed = start_serving(server) < 0 ||
+			 ptxio_server_attach_channel(server, channel) < 0 ||
+			 set_up_streams(server, streams) < 0;
+		if (!failed)
+			reserve_stack(&server->driver);
+	}
+	image->devices |= bit_of(device);
+	pthread_mutex_unlock(&runtime.lock);
+	if (failed)
+		errx(EXIT_FAILURE, "ptxio: cannot serve device %d: %s", device,
+		     ptxio_server_error(server));
+}
+
+/* Detaching waits for kernels, so the thread must serve them until then. */
+void ptxio_offload_detach(void)
+{
+	/* A forked child has neither the thread nor the devices. */
+	if (runtime.serving != getpid())
+		return;
+	pthread_mutex_lock(&runtime.lock);
+	ptxio_server_detach_all(runtime.server);
+	ptxio_server_stop(runtime.server);
+	runtime.serving = 0;
+	runtime.generation++;
+	pthread_mutex_unlock(&runtime.lock);
+}
