@@ -1,0 +1,11 @@
+# The manual.
+
+dist_man_MANS = docs/man/libptxio.3 docs/man/nvptx-run.1 docs/man/ptxio-cc.1 \
+	docs/man/ptxio-sim.1
+
+dist_doc_DATA = README.md COPYING
+
+manualdir = $(docdir)/docs
+dist_manual_DATA = \
+	docs/calls.md \
+	docs/commands.md
