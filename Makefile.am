@@ -16,7 +16,7 @@ noinst_LIBRARIES =
 noinst_DATA =
 CLEANFILES =
 MAINTAINERCLEANFILES =
-EXTRA_DIST = COPYING README.md bootstrap build-aux/count-results
+EXTRA_DIST = bootstrap build-aux/count-results
 TESTS =
 
 # cmocka programs, and the NAME.ptx that ptxio-cc makes from NAME.c for tests.
@@ -46,6 +46,7 @@ include device/local.mk
 include host/local.mk
 include nvptx-run/local.mk
 include host/offload/local.mk
+include docs/local.mk
 include examples/local.mk
 include examples/cuda/local.mk
 include tests/local.mk
@@ -58,6 +59,7 @@ include tests/debug/local.mk
 include tests/offload/local.mk
 include tests/bench/local.mk
 include tests/fuzz/local.mk
+include tests/release/local.mk
 include python/local.mk
 
 install-data-local: $(INSTALL_HOOKS)

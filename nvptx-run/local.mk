@@ -73,3 +73,7 @@ clean-mirror:
 # What a rule that runs ptxio-cc from the build tree depends on.
 PTXIO_CC_DEPENDS = bin/ptxio-cc share/ptxio/.mirrored $(libc_DATA) \
 	$(libcsys_DATA)
+
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = nvptx-run/completion/nvptx-run \
+	nvptx-run/completion/ptxio-cc nvptx-run/completion/ptxio-sim

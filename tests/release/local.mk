@@ -1,0 +1,14 @@
+# Installing, the ABI, and failures of what the host side depends on.
+
+RELEASE_TESTS = tests/release/failures.sh tests/release/install.sh
+TESTS += $(RELEASE_TESTS)
+EXTRA_DIST += $(RELEASE_TESTS) tests/release/exported-symbols
+TEST_PTX += tests/release/errands.ptx tests/release/journal.ptx
+
+check_PROGRAMS += tests/release/failing-run
+tests_release_failing_run_SOURCES = $(bin_nvptx_run_SOURCES) \
+	tests/release/failing.c
+tests_release_failing_run_LDADD = $(LINK_LIBPTXIO)
+tests_release_failing_run_LDFLAGS = -Wl,--wrap=dlsym \
+	$$($(SED) -n 's/^WRAP(\([a-z0-9_]*\),.*/-Wl,--wrap=\1/p' \
+		$(srcdir)/tests/release/failing.c)
