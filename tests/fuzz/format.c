@@ -23,7 +23,7 @@ static void render_packed_by_device(const char *format, const void *arguments)
 	do {
 		packer = (struct ptxio_packer){ .payload = payload,
 						.capacity = 256 };
-		cursor = ptxio_pack_format(&packer, cursor);
+		ptxio_pack_format(&packer, &cursor);
 		ptxio_pack_end(&packer);
 		REQUIRE(packer.size <= packer.capacity);
 		REQUIRE(ptxio_render_format(&renderer, (const char *)payload,

@@ -1,7 +1,8 @@
 # libFuzzer targets. They need a tree configured with
 #   CC=clang-19 --enable-sanitizers=address,undefined,fuzzer-no-link
 
-FUZZERS = tests/fuzz/format tests/fuzz/loader tests/fuzz/wire
+FUZZERS = tests/fuzz/format tests/fuzz/loader tests/fuzz/prototype \
+	tests/fuzz/wire
 EXTRA_PROGRAMS += $(FUZZERS)
 CLEANFILES += $(FUZZERS)
 EXTRA_DIST += tests/fuzz/fuzz.h tests/fuzz/run tests/fuzz/seed.ptx
@@ -9,6 +10,7 @@ EXTRA_DIST += tests/fuzz/fuzz.h tests/fuzz/run tests/fuzz/seed.ptx
 $(FUZZERS): AM_LDFLAGS += -fsanitize=fuzzer
 tests_fuzz_format_LDADD = $(LINK_LIBPTXIO)
 tests_fuzz_loader_LDADD = $(LINK_LIBPTXIO)
+tests_fuzz_prototype_LDADD = $(LINK_LIBPTXIO)
 tests_fuzz_wire_LDADD = $(LINK_LIBPTXIO)
 
 # A short, seeded pass; FUZZ_OPTIONS=-max_total_time=1800 makes a long one.

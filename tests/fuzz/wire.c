@@ -71,6 +71,29 @@ static int discard(void *data PTXIO_UNUSED, int stream PTXIO_UNUSED,
 	return 0;
 }
 
+/* A host function that touches all of each of its arguments. */
+static double touch(const char *text, const int *in, char *out, size_t count)
+{
+	double sum = (double)strlen(text);
+
+	for (size_t i = 0; i < count; i++)
+		sum += out[i] = (char)in[i];
+	return sum;
+}
+
+static void add_extras(struct ptxio_server *server)
+{
+	int null = open("/dev/null", O_WRONLY);
+
+	REQUIRE(ptxio_server_trace(server, null, PTXIO_TRACE_TEXT) == 0);
+	close(null);
+	REQUIRE(ptxio_server_set(server, PTXIO_CALL_STATS, 1) == 0);
+	REQUIRE(ptxio_server_add_function(server,
+					  "double f(const char *, const int "
+					  "a[n], char b[n], size_t n)",
+					  (void (*)(void))touch) == 0);
+}
+
 static struct ptxio_server *confined_server(struct native_link *link)
 {
 	struct ptxio_server *server;
@@ -83,6 +106,7 @@ static struct ptxio_server *confined_server(struct native_link *link)
 	REQUIRE(ptxio_server_allow_dir(server, ".", PTXIO_READ_WRITE) == 0);
 	REQUIRE(ptxio_server_set(server, PTXIO_SLOTS, SLOTS) == 0);
 	REQUIRE(ptxio_server_set(server, PTXIO_CHUNK_SIZE, 200) == 0);
+	add_extras(server);
 	REQUIRE(native_connect(link, server));
 	return server;
 }

@@ -13,9 +13,9 @@
 #include "host/driver.h"
 
 /* Every wrapped function takes integers and pointers, eleven at most. */
-#define PARAMETERS \
-	long a, long b, long c, long d, long e, long f, long g, long h, long i, \
-		long j, long k
+#define PARAMETERS                                                      \
+	long a, long b, long c, long d, long e, long f, long g, long h, \
+		long i, long j, long k
 #define ARGUMENTS a, b, c, d, e, f, g, h, i, j, k
 typedef long any_function(PARAMETERS);
 
@@ -28,14 +28,14 @@ static bool must_fail(const char *kind, const char *name)
 	       ++calls == strtol(at, NULL, 10) && symlink(name, "failed") == 0;
 }
 
-#define WRAP(name, kind, result, error) \
-	any_function __real_##name, __wrap_##name; \
-	long __wrap_##name(PARAMETERS) \
-	{ \
-		if (!must_fail(kind, #name)) \
+#define WRAP(name, kind, result, error)                  \
+	any_function __real_##name, __wrap_##name;       \
+	long __wrap_##name(PARAMETERS)                   \
+	{                                                \
+		if (!must_fail(kind, #name))             \
 			return __real_##name(ARGUMENTS); \
-		errno = error; \
-		return result; \
+		errno = error;                           \
+		return result;                           \
 	}
 
 /* The makefile derives the linker's options from these lines. */
@@ -79,11 +79,11 @@ static bool driver_call_fails(const char *name)
 	return true;
 }
 
-#define DRIVER_WRAPPER(name) \
-	static any_function *real_##name; \
-	static long failing_##name(PARAMETERS) \
-	{ \
-		return driver_call_fails(#name) ? CUDA_ERROR_UNKNOWN : \
+#define DRIVER_WRAPPER(name)                                              \
+	static any_function *real_##name;                                 \
+	static long failing_##name(PARAMETERS)                            \
+	{                                                                 \
+		return driver_call_fails(#name) ? CUDA_ERROR_UNKNOWN :    \
 						  real_##name(ARGUMENTS); \
 	}
 PTXIO_DRIVER_FUNCTIONS(DRIVER_WRAPPER)
@@ -95,10 +95,10 @@ void *__wrap_dlsym(void *library, const char *symbol)
 {
 	void *address = __real_dlsym(library, symbol);
 
-#define SUBSTITUTE(name) \
+#define SUBSTITUTE(name)                             \
 	if (address && strcmp(symbol, #name) == 0) { \
-		real_##name = address; \
-		return failing_##name; \
+		real_##name = address;               \
+		return failing_##name;               \
 	}
 	PTXIO_DRIVER_FUNCTIONS(SUBSTITUTE)
 	return address;
