@@ -8,4 +8,8 @@ dist_doc_DATA = README.md COPYING
 manualdir = $(docdir)/docs
 dist_manual_DATA = \
 	docs/calls.md \
-	docs/commands.md
+	docs/commands.md \
+	docs/confinement.md \
+	docs/debugging.md \
+	docs/host-calls.md \
+	docs/tutorial.md

@@ -91,14 +91,14 @@ await() {
 	done
 }
 
-# assemble_and_link PROGRAM ARCH: has NVIDIA's tools build ./linked.cubin from
-# what the launcher would hand to the driver.
+# assemble_and_link PROGRAM ARCH [HOST-CALL...]: has NVIDIA's tools build
+# ./linked.cubin from what the launcher would hand to the driver.
 assemble_and_link() {
 	local module
 	need ptxas nvlink
 	rm -rf image
 	mkdir image
-	"$PTXIO_BUILD/tests/tools/link-image" "$1" image
+	"$PTXIO_BUILD/tests/tools/link-image" "$1" image "${@:3}"
 	for module in image/*.ptx; do
 		ptxas -c -arch="$2" "$module" -o "${module%.ptx}.cubin"
 	done

@@ -100,9 +100,10 @@ static int64_t move_by_address(struct ptxio_call *call,
 	}
 	call->server->counters.messages_by_address++;
 	transfer->size = args->count;
+	/* Traces show the data from here. */
+	call->data = NULL;
 	if (entry->by_dma)
 		return move_by_dma(call, transfer, &entry->attachment->dma);
-	/* Traces show the data from here. */
 	call->data = (unsigned char *)entry->pointer +
 		     (args->address - entry->region.start);
 	call->request.size = transfer->writing ? args->count : 0;

@@ -94,27 +94,29 @@ int64_t ptxio_serve_parcel_new(struct ptxio_call *call,
 	return number ? number : -ENOMEM;
 }
 
-/* The parcel, if it has @size bytes at the offset. */
-static struct ptxio_parcel *find_piece(const struct ptxio_call *call,
-				       const struct ptxio_piece_args *args,
-				       size_t size)
+/* Finds the parcel, which must have @size bytes at the offset. */
+static int find_piece(struct ptxio_call *call,
+		      const struct ptxio_transfer_args *args, size_t size,
+		      struct ptxio_parcel **parcel)
 {
-	struct ptxio_parcel *parcel =
-		ptxio_parcel_at(&call->server->parcels, args->parcel);
+	size_t offset = args->offset;
 
-	if (!parcel || size > call->port->chunk_size ||
-	    args->offset > parcel->size || size > parcel->size - args->offset)
-		return NULL;
-	return parcel;
+	call->reply.flags =
+		args->address ? PTXIO_REPLY_DECLINED : PTXIO_REPLY_MORE;
+	*parcel = ptxio_parcel_at(&call->server->parcels, args->fd);
+	if (!*parcel || args->address || size > call->port->chunk_size ||
+	    offset > (*parcel)->size || size > (*parcel)->size - offset)
+		return -EINVAL;
+	return 0;
 }
 
 int64_t ptxio_serve_parcel_put(struct ptxio_call *call,
-			       const struct ptxio_piece_args *args)
+			       const struct ptxio_transfer_args *args)
 {
 	uint32_t size = call->request.size;
-	struct ptxio_parcel *parcel = find_piece(call, args, size);
+	struct ptxio_parcel *parcel;
 
-	if (!parcel)
+	if (find_piece(call, args, size, &parcel) < 0)
 		return -EINVAL;
 	memcpy(parcel->bytes + args->offset, call->data, size);
 	parcel->received += size;
@@ -122,11 +124,11 @@ int64_t ptxio_serve_parcel_put(struct ptxio_call *call,
 }
 
 int64_t ptxio_serve_parcel_get(struct ptxio_call *call,
-			       const struct ptxio_piece_args *args)
+			       const struct ptxio_transfer_args *args)
 {
-	const struct ptxio_parcel *parcel = find_piece(call, args, args->count);
+	struct ptxio_parcel *parcel;
 
-	if (!parcel)
+	if (find_piece(call, args, args->count, &parcel) < 0)
 		return -EINVAL;
 	ptxio_call_return_record(call, parcel->bytes + args->offset,
 				 args->count);
@@ -134,8 +136,8 @@ int64_t ptxio_serve_parcel_get(struct ptxio_call *call,
 }
 
 int64_t ptxio_serve_parcel_free(struct ptxio_call *call,
-				const struct ptxio_piece_args *args)
+				const struct ptxio_fd_args *args)
 {
-	ptxio_parcel_drop(&call->server->parcels, args->parcel);
+	ptxio_parcel_drop(&call->server->parcels, args->fd);
 	return 0;
 }

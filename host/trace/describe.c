@@ -135,12 +135,6 @@ static void show_data(struct line *line, const void *data, size_t size)
 		   size, DATA_LIMIT);
 }
 
-static void show_data_in(struct line *line)
-{
-	show_data(line, line->call->data, line->call->request.size);
-	show_int(line, line->call->request.size);
-}
-
 static void show_data_out(struct line *line)
 {
 	const struct ptxio_call *call = line->call;
@@ -276,7 +270,7 @@ static void show_host_values(struct line *line, uint64_t signature)
 #define ARRAY(format, type) show_array(line, args->format, args->type)
 #define HOST_VALUES(signature) show_host_values(line, args->signature)
 #define TEXT(index) show_text(line, line->call->strings[index])
-#define DATA_IN show_data_in(line)
+#define DATA_IN show_data(line, line->call->data, line->call->request.size)
 #define DATA_OUT show_data_out(line)
 #define RENDERED show_rendered(line)
 #define STAT_OUT show_stat(line)

@@ -137,7 +137,9 @@ void ptxio_trace_reply(const struct ptxio_call *call)
 	struct waiting **known = tfind(&state, &tracer->waiting, compare_keys);
 	struct ptxio_event event;
 
-	if (known && call->reply.status == PTXIO_STATUS_NOT_YET)
+	/* A declined call comes again in another form. */
+	if ((known && call->reply.status == PTXIO_STATUS_NOT_YET) ||
+	    (call->reply.flags & PTXIO_REPLY_DECLINED))
 		return;
 	if (known)
 		recall(tracer, *known, &state);

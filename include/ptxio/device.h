@@ -129,6 +129,19 @@ PTXIO_API int ptxio_dump_ppm(const char *path, const void *data,
 			     const char *type, size_t rows, size_t columns,
 			     size_t pitch, double low, double high);
 
+#if defined(__CUDACC__) || defined(__NVPTX__) || defined(__nvptx__)
+/* ptxio_dump_npy() by a whole block, on the terms of ptxio_block_write(). */
+PTXIO_API int ptxio_block_dump_npy(const char *path, const void *data,
+				   const char *type, int ndim,
+				   const size_t *shape);
+#endif
+/*
+ * Copies @pattern with numbers for {step}, {block} and {thread}. Returns
+ * @buffer, or NULL and an empty name if it does not fit; a dump refuses either.
+ */
+PTXIO_API const char *ptxio_dump_name(char *buffer, size_t size,
+				      const char *pattern, size_t step);
+
 /*
  * What a call of a listed host function comes to: see <ptxio/wire/host_call.h>.
  * Arguments and the result are their bits. A failure aborts.

@@ -48,10 +48,15 @@ target_options() {
 	done
 }
 
+# clang makes these into operations that PTX lacks, and then crashes. As plain
+# calls they can be the program's own, or the host's.
+plain_math=(-fno-builtin-{{,a}{sin,cos,tan},{sin,cos,tan}h,exp{,2},log{,2,10},pow,l{,l}r{ound,int}}{,f})
+
 run_clang() {
 	run "$compiler" --target=nvptx64-nvidia-cuda "${target[@]}" \
 		-Wno-unknown-cuda-version -nostdlibinc -I"$includedir" \
-		-idirafter "$pkgdatadir/libc" "${options[@]}" "$@"
+		-idirafter "$pkgdatadir/libc" "${plain_math[@]}" \
+		"${options[@]}" "$@"
 }
 
 is_ptx() {

@@ -2,6 +2,7 @@
 #ifndef PTXIO_DEVICE_DUMP_H
 #define PTXIO_DEVICE_DUMP_H
 
+#include <ptxio/device/group.h>
 #include <ptxio/device/parcel.h>
 
 struct ptxio_dump {
@@ -169,6 +170,99 @@ PTXIO_API int ptxio_dump_ppm(const char *path, const void *data,
 {
 	return ptxio_dump_rows(PTXIO_DUMP_PPM, path, data, type, rows, columns,
 			       pitch, low, high);
+}
+
+#ifdef PTXIO_HAVE_TEAMS
+PTXIO_OUT_OF_LINE long ptxio_dump_begin_for_block(struct ptxio_dump *dump,
+						  const char *type)
+{
+	int status = ptxio_is_local(dump->data) ?
+			     -PTXIO_EFAULT :
+			     ptxio_dump_measure(dump, type);
+
+	return status < 0 ? status : ptxio_parcel_new(dump->size);
+}
+
+/* Only the first thread's description counts. */
+PTXIO_API PTXIO_CONVERGENT int ptxio_block_dump_npy(const char *path,
+						    const void *data,
+						    const char *type, int ndim,
+						    const size_t *shape)
+{
+	bool leads = ptxio_thread_in_block() == 0;
+	struct ptxio_dump dump;
+	long parcel, moved = 0;
+	size_t size;
+
+	ptxio_dump_describe(&dump, path, data, ndim, shape);
+	ptxio_meet(PTXIO_TEAM_BLOCK, 0);
+	parcel = leads ? ptxio_dump_begin_for_block(&dump, type) : 0;
+	parcel = (long)ptxio_meet(PTXIO_TEAM_BLOCK, (ptxio_u64)parcel);
+	size = ptxio_meet(PTXIO_TEAM_BLOCK, dump.size);
+	if (parcel < 0)
+		return (int)parcel;
+	for (size_t done = 0; done < size && moved >= 0; done += (size_t)moved)
+		moved = ptxio_group_transfer(true, PTXIO_OP_parcel_put,
+					     (int)parcel, dump.data + done,
+					     size - done, (long)done);
+	return (int)ptxio_meet(
+		PTXIO_TEAM_BLOCK,
+		leads ? (ptxio_u64)ptxio_dump_finish(&dump, parcel) : 0);
+}
+#endif
+
+/* A name being written. Its length goes on growing once the buffer is full. */
+struct ptxio_name {
+	char *buffer;
+	size_t size, length;
+};
+
+PTXIO_INLINE void ptxio_name_add(struct ptxio_name *name, char character)
+{
+	if (name->length < name->size)
+		name->buffer[name->length] = character;
+	name->length++;
+}
+
+/* If *@pattern starts with @field, adds @number and moves past the field. */
+PTXIO_OUT_OF_LINE bool ptxio_name_fill(struct ptxio_name *name,
+				       const char **pattern, const char *field,
+				       ptxio_u64 number, ptxio_u64 first_place)
+{
+	const char *at = *pattern;
+
+	while (*field)
+		if (*at++ != *field++)
+			return false;
+	*pattern = at;
+	while (number / first_place >= 10)
+		first_place *= 10;
+	for (ptxio_u64 place = first_place; place; place /= 10)
+		ptxio_name_add(name, (char)('0' + number / place % 10));
+	return true;
+}
+
+PTXIO_API const char *ptxio_dump_name(char *buffer, size_t size,
+				      const char *pattern, size_t step)
+{
+	struct ptxio_name name = { buffer, size, 0 };
+
+	while (*pattern)
+		if (*pattern != '{' ||
+		    !(ptxio_name_fill(&name, &pattern, "{step}", step,
+				      100000) ||
+		      ptxio_name_fill(&name, &pattern, "{block}",
+				      ptxio_block_in_grid(), 1) ||
+		      ptxio_name_fill(&name, &pattern, "{thread}",
+				      ptxio_thread_in_block(), 1)))
+			ptxio_name_add(&name, *pattern++);
+	ptxio_name_add(&name, '\0');
+	if (name.length <= size)
+		return buffer;
+	/* A name cut short could be another file's. */
+	if (size)
+		buffer[0] = '\0';
+	return NULL;
 }
 
 #endif

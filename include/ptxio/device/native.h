@@ -20,6 +20,16 @@ PTXIO_INLINE ptxio_u32 ptxio_thread_hash(void)
 	return number - 1;
 }
 
+PTXIO_INLINE ptxio_u64 ptxio_block_in_grid(void)
+{
+	return ptxio_thread_hash();
+}
+
+PTXIO_INLINE ptxio_u32 ptxio_thread_in_block(void)
+{
+	return 0;
+}
+
 PTXIO_INLINE void ptxio_identify(struct ptxio_caller *caller)
 {
 	caller->block_x = ptxio_thread_hash();

@@ -5,7 +5,7 @@
 #ifndef PTXIO_DEVICE_PARCEL_H
 #define PTXIO_DEVICE_PARCEL_H
 
-#include <ptxio/device/client.h>
+#include <ptxio/device/transfer.h>
 
 /* Returns the new parcel's number, which is above 0, or an error. */
 PTXIO_OUT_OF_LINE long ptxio_parcel_new(size_t size)
@@ -20,8 +20,8 @@ PTXIO_OUT_OF_LINE void ptxio_parcel_free(long parcel)
 {
 	struct ptxio_request request;
 
-	ptxio_begin(&request, PTXIO_OP_parcel_free)->as.parcel_free.parcel =
-		(ptxio_u32)parcel;
+	ptxio_begin(&request, PTXIO_OP_parcel_free)->as.parcel_free.fd =
+		(int)parcel;
 	ptxio_send(&request);
 }
 
@@ -30,28 +30,15 @@ PTXIO_OUT_OF_LINE int ptxio_parcel_move(ptxio_u16 op, long parcel,
 					size_t offset, const void *buffer,
 					size_t size)
 {
-	ptxio_u32 chunk_size = ptxio_attached_port()->chunk_size;
-	struct ptxio_request request;
+	/* Transfers are short under --short-io. */
+	for (size_t done = 0; done < size;) {
+		long moved = ptxio_transfer(op, (int)parcel,
+					    (const ptxio_u8 *)buffer + done,
+					    size - done, (long)(offset + done));
 
-	for (size_t done = 0; done < size; done += chunk_size) {
-		struct ptxio_message *message = ptxio_begin(&request, op);
-		ptxio_u32 count = ptxio_at_most(size - done, chunk_size);
-		ptxio_u8 *bytes = (ptxio_u8 *)buffer + done;
-		long result;
-
-		message->as.parcel_get.parcel = (ptxio_u32)parcel;
-		message->as.parcel_get.offset = offset + done;
-		if (op == PTXIO_OP_parcel_put) {
-			request.input = bytes;
-			message->size = count;
-			message->skew = (ptxio_u16)ptxio_skew_of(bytes);
-		} else {
-			message->as.parcel_get.count = count;
-			ptxio_expect_output(&request, bytes, count);
-		}
-		result = ptxio_send(&request);
-		if (result < 0)
-			return (int)result;
+		if (moved < 0)
+			return (int)moved;
+		done += (size_t)moved;
 	}
 	return 0;
 }

@@ -30,6 +30,8 @@ PTXIO_SPECIAL_REGISTER(threads_z, "ntid.z")
 PTXIO_SPECIAL_REGISTER(block_x, "ctaid.x")
 PTXIO_SPECIAL_REGISTER(block_y, "ctaid.y")
 PTXIO_SPECIAL_REGISTER(block_z, "ctaid.z")
+PTXIO_SPECIAL_REGISTER(blocks_x, "nctaid.x")
+PTXIO_SPECIAL_REGISTER(blocks_y, "nctaid.y")
 #undef PTXIO_SPECIAL_REGISTER
 
 PTXIO_INLINE ptxio_u32 ptxio_thread_in_block(void)
@@ -42,6 +44,14 @@ PTXIO_INLINE ptxio_u32 ptxio_thread_in_block(void)
 PTXIO_INLINE ptxio_u32 ptxio_block_size(void)
 {
 	return ptxio_threads_x() * ptxio_threads_y() * ptxio_threads_z();
+}
+
+PTXIO_INLINE ptxio_u64 ptxio_block_in_grid(void)
+{
+	return ptxio_block_x() +
+	       ptxio_blocks_x() *
+		       (ptxio_block_y() +
+			(ptxio_u64)ptxio_blocks_y() * ptxio_block_z());
 }
 
 /* Differs between neighbours, so that they try different slots first. */

@@ -36,7 +36,8 @@ PTXIO_INLINE void ptxio_job_begin(struct ptxio_job *job, ptxio_u16 op, int fd,
 	job->fd = fd;
 	job->error = 0;
 	job->op = op;
-	job->writing = op == PTXIO_OP_write || op == PTXIO_OP_pwrite;
+	job->writing = op == PTXIO_OP_write || op == PTXIO_OP_pwrite ||
+		       op == PTXIO_OP_parcel_put;
 	job->steady = job->over = false;
 }
 

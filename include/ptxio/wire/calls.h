@@ -24,9 +24,9 @@ enum ptxio_input {
 	X(1, open, STRING, NUMBER, TEXT(0), OPEN_FLAGS(flags), NEW_MODE(mode)) \
 	X(2, close, NONE, NUMBER, INT(fd))                                     \
 	X(3, read, NONE, BYTES, INT(fd), DATA_OUT, INT(count))                 \
-	X(4, write, DATA, BYTES, INT(fd), DATA_IN)                             \
+	X(4, write, DATA, BYTES, INT(fd), DATA_IN, INT(count))                 \
 	X(5, pread, NONE, BYTES, INT(fd), DATA_OUT, INT(count), INT(offset))   \
-	X(6, pwrite, DATA, BYTES, INT(fd), DATA_IN, INT(offset))               \
+	X(6, pwrite, DATA, BYTES, INT(fd), DATA_IN, INT(count), INT(offset))   \
 	X(7, lseek, NONE, NUMBER, INT(fd), INT(offset), WHENCE(whence))        \
 	X(8, fstat, NONE, NUMBER, INT(fd), STAT_OUT)                           \
 	X(9, stat, STRING, NUMBER, TEXT(0), STAT_OUT)                          \
@@ -56,13 +56,15 @@ enum ptxio_input {
 	X(33, chmod, STRING, NUMBER, TEXT(0), MODE(mode))                      \
 	X(34, getid, NONE, NUMBER, ID(which))                                  \
 	X(35, parcel_new, NONE, NUMBER, INT(size))                             \
-	X(36, parcel_put, DATA, BYTES, INT(parcel), DATA_IN, INT(offset))      \
-	X(37, parcel_get, NONE, BYTES, INT(parcel), DATA_OUT, INT(offset))     \
-	X(38, parcel_free, NONE, NUMBER, INT(parcel))                          \
+	X(36, parcel_put, DATA, BYTES, INT(fd), DATA_IN, INT(count),           \
+	  INT(offset))                                                         \
+	X(37, parcel_get, NONE, BYTES, INT(fd), DATA_OUT, INT(count),          \
+	  INT(offset))                                                         \
+	X(38, parcel_free, NONE, NUMBER, INT(fd))                              \
 	X(39, dump, WORDS, NUMBER, TEXT(0), ARRAY(format, type), INT(parcel))  \
 	X(40, readdir, NONE, NUMBER, INT(fd), ENTRY_OUT)                       \
 	X(41, host_plan, WORDS, NUMBER, TEXT(0), HOST_VALUES(signature))       \
-	X(42, host_call, WORDS, NUMBER, TEXT(0), HOST_VALUES(signature)) \
+	X(42, host_call, WORDS, NUMBER, TEXT(0), HOST_VALUES(signature))       \
 	X(43, strtod, FORMAT, NUMBER, RENDERED)
 
 #define PTXIO_OP_CONSTANT(number, name, ...) PTXIO_OP_##name = (number),

@@ -87,13 +87,6 @@ struct ptxio_size_args {
 	ptxio_u64 size;
 };
 
-/* Part of a parcel. Only parcel_get uses the count. */
-struct ptxio_piece_args {
-	ptxio_u32 parcel;
-	ptxio_u32 count;
-	ptxio_u64 offset;
-};
-
 /* The payload has the path and the shape. Success frees the parcel. */
 struct ptxio_dump_args {
 	ptxio_u32 parcel;
@@ -184,9 +177,10 @@ struct ptxio_message {
 		struct ptxio_mode_args chmod;
 		struct ptxio_which_args getid;
 		struct ptxio_size_args parcel_new;
-		struct ptxio_piece_args parcel_put;
-		struct ptxio_piece_args parcel_get;
-		struct ptxio_piece_args parcel_free;
+		/* Like pwrite, pread and close, with a parcel for the file. */
+		struct ptxio_transfer_args parcel_put;
+		struct ptxio_transfer_args parcel_get;
+		struct ptxio_fd_args parcel_free;
 		struct ptxio_dump_args dump;
 		struct ptxio_fd_args readdir;
 		struct ptxio_host_args host_plan;

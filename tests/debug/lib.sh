@@ -1,0 +1,20 @@
+# shellcheck shell=bash
+# The harness, the cross compiler and Python.
+
+# shellcheck source=tests/gcc/lib.sh
+. "$PTXIO_SOURCE/tests/gcc/lib.sh"
+
+# shellcheck disable=SC2034 # For the scripts that source this file.
+built=$PTXIO_BUILD/tests/debug sources=$PTXIO_SOURCE/tests/debug
+
+# Sets $python to one that has NumPy.
+need_numpy() {
+	for python in python3 /usr/bin/python3; do
+		"$python" -c 'import numpy' 2>/dev/null && return
+	done
+	skip "no python3 has NumPy"
+}
+
+need_clang() {
+	[ "$CLANG" != no ] || skip "clang is not installed"
+}
