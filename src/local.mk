@@ -14,3 +14,86 @@ noinst_LIBRARIES += src/libptx.a
 src_libptx_a_SOURCES = $(PTX_FILES)
 
 EXTRA_DIST += src/cuda/api.h src/cuda/lists.h
+
+SIM_FILES = \
+	src/sim/code.h \
+	src/sim/decode/body.c \
+	src/sim/decode/data.c \
+	src/sim/decode/decoder.h \
+	src/sim/decode/emit.c \
+	src/sim/decode/forms.c \
+	src/sim/decode/lower-arithmetic.c \
+	src/sim/decode/lower-control.c \
+	src/sim/decode/lower-memory.c \
+	src/sim/decode/mnemonic.c \
+	src/sim/decode/names.c \
+	src/sim/decode/operand.c \
+	src/sim/driver/allocate.c \
+	src/sim/driver/context.c \
+	src/sim/driver/copy.c \
+	src/sim/driver/device.c \
+	src/sim/driver/driver.h \
+	src/sim/driver/jit.c \
+	src/sim/driver/launch.c \
+	src/sim/driver/module.c \
+	src/sim/driver/stream.c \
+	src/sim/driver/worker.c \
+	src/sim/link.c \
+	src/sim/log.c \
+	src/sim/log.h \
+	src/sim/memory.c \
+	src/sim/memory.h \
+	src/sim/operations.h \
+	src/sim/program.h \
+	src/sim/run/access.c \
+	src/sim/run/collective.c \
+	src/sim/run/compute.h \
+	src/sim/run/fault.c \
+	src/sim/run/float.c \
+	src/sim/run/grid.c \
+	src/sim/run/inline.h \
+	src/sim/run/integer.c \
+	src/sim/run/join.c \
+	src/sim/run/machine.h \
+	src/sim/run/postdominator.c \
+	src/sim/run/printf.c \
+	src/sim/run/real.c \
+	src/sim/run/real.h \
+	src/sim/run/runtime.c \
+	src/sim/run/scalar.c \
+	src/sim/run/schedule.c \
+	src/sim/run/simt.c \
+	src/sim/run/stack.c \
+	src/sim/run/weak.c \
+	src/sim/run/weak.h \
+	src/sim/settings.c \
+	src/sim/settings.h \
+	src/sim/symbols.c
+
+# The simulator is a driver, in a folder where only those who ask will find it.
+simdir = $(pkglibdir)
+sim_PROGRAMS = lib/ptxio/libcuda.so.1
+lib_ptxio_libcuda_so_1_SOURCES = $(SIM_FILES)
+lib_ptxio_libcuda_so_1_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden \
+	-fno-math-errno -ffp-contract=off
+lib_ptxio_libcuda_so_1_SHORTNAME = sim
+lib_ptxio_libcuda_so_1_LDFLAGS = -shared -Wl,-soname,libcuda.so.1 \
+	-Wl,-z,nodelete -Wl,--version-script=$(srcdir)/src/sim/libcuda.map
+lib_ptxio_libcuda_so_1_LDADD = src/libptx.a -lm
+EXTRA_DIST += src/sim/libcuda.map
+
+# For clients that link with -lcuda.
+noinst_DATA += lib/ptxio/libcuda.so
+CLEANFILES += lib/ptxio/libcuda.so
+lib/ptxio/libcuda.so: lib/ptxio/libcuda.so.1
+	$(AM_V_GEN)rm -f $@ && $(LN_S) libcuda.so.1 $@
+
+INSTALL_HOOKS += install-sim-link
+install-sim-link:
+	$(MKDIR_P) '$(DESTDIR)$(simdir)'
+	rm -f '$(DESTDIR)$(simdir)/libcuda.so'
+	$(LN_S) libcuda.so.1 '$(DESTDIR)$(simdir)/libcuda.so'
+
+UNINSTALL_HOOKS += uninstall-sim-link
+uninstall-sim-link:
+	rm -f '$(DESTDIR)$(simdir)/libcuda.so'

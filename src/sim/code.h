@@ -1,0 +1,199 @@
+/* Decoded code: what the decoder hands to the interpreters. */
+#ifndef SIM_CODE_H
+#define SIM_CODE_H
+
+#include "src/sim/memory.h"
+#include "src/sim/operations.h"
+
+struct sim_thread;
+struct sim_warp;
+struct sim_insn;
+struct sim_mnemonic;
+
+/*
+ * An index into a function's frame of 64-bit slots. Constants lie below zero.
+ * Slot 0 holds the local address of the frame's variables, and the results,
+ * parameters and registers follow.
+ */
+typedef int32_t sim_slot;
+
+#define SIM_FRAME_SLOT 0
+#define SIM_FIRST_RESULT_SLOT 1
+
+/* A call copies this many constants even if there are fewer. */
+#define SIM_FEW_CONSTANTS 8
+
+/* The modifiers whose presence an implementation can ask about. */
+/* clang-format off */
+#define SIM_WORDS(X) \
+	X(rn) X(rna) X(rz) X(rm) X(rp) X(rni) X(rzi) X(rmi) X(rpi) X(ftz) \
+	X(sat) X(satfinite) X(relu) X(NaN) X(approx) X(lo) X(hi) X(cc) \
+	X(gt) X(ge) X(gtu) X(geu) X(hs) X(and) X(or) X(xor) X(add) X(inc) \
+	X(dec) X(min) X(max) X(exch) X(cas) X(volatile) X(relaxed) \
+	X(acquire) X(release) X(acq_rel) X(cta) X(sys) X(up) X(down) \
+	X(bfly) X(all) X(any) X(uni) X(sync) X(arrive) X(red) X(popc) X(l) \
+	X(shiftamt) X(f4e) X(b4e) X(rc8) X(ecl) X(ecr) X(rc16) X(finite) \
+	X(infinite) X(number) X(notanumber) X(normal) X(to) X(v2) X(v4) \
+	X(wrap)
+/* clang-format on */
+
+enum sim_word {
+#define X(word) SIM_WORD_##word,
+	SIM_WORDS(X)
+#undef X
+	SIM_WORD_COUNT
+};
+
+#define HAS(mnemonic, word) ((mnemonic)->has[SIM_WORD_##word])
+
+/* Why a thread stopped running. Among waits, later ones are more patient. */
+enum sim_stop {
+	SIM_GO_ON,
+	SIM_SLEEPING,
+	SIM_READ_CLOCK,
+	SIM_POLLED_HOST,
+	SIM_POLLED_DEVICE,
+	SIM_LOCK_BUSY,
+	SIM_OUT_OF_FUEL,
+	SIM_DIVERGED,
+	SIM_AT_JOIN,
+	SIM_AT_COLLECTIVE,
+	SIM_EXITED,
+	SIM_FAULTED,
+};
+
+struct sim_decoder;
+typedef void sim_lowering(struct sim_decoder *decoder);
+typedef uint64_t sim_computation(const struct sim_mnemonic *mnemonic,
+				 uint64_t a, uint64_t b, uint64_t c,
+				 uint64_t e);
+typedef enum sim_stop sim_effect(struct sim_thread *thread,
+				 const struct sim_insn *insn);
+/* Each of @lanes is at its own instruction, of the same mnemonic. */
+typedef enum sim_stop sim_collective(struct sim_warp *warp, uint32_t lanes);
+
+/* A family of PTX instructions, and how to run it. */
+struct sim_form {
+	const char *opcodes, *modifiers, *types, *operands;
+	sim_lowering *lower; /* NULL: one instruction with these operands */
+	enum sim_op op;
+	int variant; /* for implementations that serve several forms */
+	sim_computation *compute;
+	sim_effect *effect;
+	sim_collective *collective;
+};
+
+/* One spelling, such as "ld.volatile.global.u32", looked up once. */
+struct sim_mnemonic {
+	const struct sim_form *form;
+	const char *text;
+	enum ptx_type type, second_type;
+	enum ptx_space space;
+	unsigned int min_target, min_version;
+	bool has[SIM_WORD_COUNT];
+	bool yields_carry; /* in place of the sum */
+};
+
+/* How a load or store reaches memory. */
+struct sim_access {
+	uint8_t space, size;
+	bool is_signed;
+};
+
+struct sim_call {
+	struct sim_function *callee; /* NULL if indirect */
+	uint32_t result_count, argument_count;
+	sim_slot slots[]; /* the results, then the arguments */
+};
+
+/* Loads and stores move d (and c) from or to the address a + the number b. */
+struct sim_insn {
+	uint16_t op;
+	uint16_t fused_op; /* may also run the next one, for a lone thread */
+	sim_slot d, a, b, c;
+	union {
+		sim_slot e;
+		struct sim_access access;
+	};
+	union {
+		struct sim_insn *target;
+		const struct sim_region *region; /* the last one accessed */
+		const struct sim_mnemonic *mnemonic;
+		const struct sim_call *call;
+	};
+};
+
+/* Where an instruction came from. */
+struct sim_place {
+	uint32_t line;
+	uint32_t ordinal; /* of its PTX instruction in the function */
+	uint32_t file, source_line;
+};
+
+struct sim_function {
+	const char *name;
+	const struct sim_unit *unit;
+	struct sim_insn *code, *entry;
+	struct sim_place *places;
+	size_t length;
+	uint64_t *constants; /* the slots from -constant_count to -1 */
+	uint32_t constant_count, slot_count;
+	uint32_t result_slots, param_slots;
+	uint32_t local_size, local_align;
+	bool calls_indirectly;
+	uint32_t *joins; /* postdominators, once needed */
+	uint64_t mark;	 /* for walks of a call stack */
+};
+
+/* clang-format off */
+#define SIM_FIXED_REGISTERS(X) \
+	X(TID_X, "%tid.x") X(TID_Y, "%tid.y") X(TID_Z, "%tid.z") \
+	X(NTID_X, "%ntid.x") X(NTID_Y, "%ntid.y") X(NTID_Z, "%ntid.z") \
+	X(CTAID_X, "%ctaid.x") X(CTAID_Y, "%ctaid.y") X(CTAID_Z, "%ctaid.z") \
+	X(NCTAID_X, "%nctaid.x") X(NCTAID_Y, "%nctaid.y") \
+	X(NCTAID_Z, "%nctaid.z") X(LANEID, "%laneid") X(WARPID, "%warpid") \
+	X(NWARPID, "%nwarpid") X(SMID, "%smid") X(NSMID, "%nsmid") \
+	X(GRIDID, "%gridid") X(LANEMASK_EQ, "%lanemask_eq") \
+	X(LANEMASK_LT, "%lanemask_lt") X(LANEMASK_LE, "%lanemask_le") \
+	X(LANEMASK_GT, "%lanemask_gt") X(LANEMASK_GE, "%lanemask_ge") \
+	X(DYNAMIC_SMEM, "%dynamic_smem_size") X(TOTAL_SMEM, "%total_smem_size")
+/* clang-format on */
+
+/* The special registers that never change during a thread's life. */
+enum sim_special {
+#define X(name, spelling) SIM_##name,
+	SIM_FIXED_REGISTERS(X)
+#undef X
+	SIM_SPECIAL_COUNT
+};
+
+static inline unsigned int sim_type_size(enum ptx_type type)
+{
+	return ptx_types[type].size;
+}
+
+static inline bool sim_is_signed(enum ptx_type type)
+{
+	return ptx_types[type].class == 's';
+}
+
+static inline bool sim_is_float(enum ptx_type type)
+{
+	return ptx_types[type].class == 'f';
+}
+
+static inline uint64_t sim_low_bits(unsigned int count)
+{
+	return count >= 64 ? UINT64_MAX : (1ULL << count) - 1;
+}
+
+/* The value of @type in the low bits of @bits, extended to 64. */
+static inline uint64_t sim_extend(uint64_t bits, enum ptx_type type)
+{
+	unsigned int spare = 64 - 8 * sim_type_size(type);
+
+	return sim_is_signed(type) ? U64(S64(bits << spare) >> spare) :
+				     bits << spare >> spare;
+}
+
+#endif

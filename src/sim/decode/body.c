@@ -1,0 +1,313 @@
+/* The statements of a function's body. */
+#include <errno.h>
+#include <stdlib.h>
+
+#include "src/sim/decode/decoder.h"
+#include "src/sim/settings.h"
+
+static void declare_slotted(struct sim_decoder *decoder,
+			    const struct ptx_variable *list, uint32_t count,
+			    bool incoming)
+{
+	for (uint32_t i = 0; i < count; i++) {
+		struct sim_binding *binding = sim_declare(decoder, &list[i]);
+
+		if (!binding)
+			return;
+		binding->slot = sim_new_slots(decoder, sim_slots_for(&list[i]));
+		binding->is_incoming = incoming;
+	}
+}
+
+static void declare_kernel_params(struct sim_decoder *decoder,
+				  const struct ptx_signature *signature)
+{
+	uint64_t end = 0;
+
+	for (uint32_t i = 0; i < signature->param_count; i++) {
+		const struct ptx_variable *param = &signature->params[i];
+		struct sim_binding *binding = sim_declare(decoder, param);
+		uint64_t offset = sim_param_offset(param, end);
+
+		end = offset + param->size;
+		if (end > SIM_MAX_PARAM_BYTES)
+			ptx_fail(&decoder->parser,
+				 "the parameters take more than %d bytes",
+				 SIM_MAX_PARAM_BYTES);
+		if (param->space != PTX_PARAM)
+			ptx_fail(&decoder->parser,
+				 "a kernel's parameters must be .param");
+		if (binding)
+			binding->offset = SIM_SPACE_START + offset;
+	}
+}
+
+static void declare_params(struct sim_decoder *decoder)
+{
+	const struct ptx_item *item = decoder->symbol->item;
+	const struct ptx_signature *signature = &item->signature;
+	struct sim_function *function = decoder->function;
+
+	function->slot_count = SIM_FIRST_RESULT_SLOT;
+	function->local_align = SIM_MAX_ACCESS;
+	if (item->kind == PTX_ENTRY) {
+		declare_kernel_params(decoder, signature);
+		return;
+	}
+	declare_slotted(decoder, signature->results, signature->result_count,
+			false);
+	function->result_slots = function->slot_count - SIM_FIRST_RESULT_SLOT;
+	declare_slotted(decoder, signature->params, signature->param_count,
+			true);
+	function->param_slots = function->slot_count - SIM_FIRST_RESULT_SLOT -
+				function->result_slots;
+}
+
+/* A variable that outlives the call is a symbol like those of the module. */
+static void define_static(struct sim_decoder *decoder,
+			  struct sim_binding *binding)
+{
+	struct sim_program *program = decoder->program;
+	size_t name_size = strlen(binding->variable.name) + 1;
+	struct ptx_item *item =
+		sim_program_alloc(program, sizeof(*item) + name_size);
+
+	if (item) {
+		item->name =
+			memcpy(item + 1, binding->variable.name, name_size);
+		item->kind = PTX_VARIABLE;
+		item->defined = true;
+		item->line = decoder->parser.token.line;
+		item->variable = binding->variable;
+		item->variable.name = item->name;
+		binding->symbol =
+			sim_new_symbol(program, decoder->symbol->unit, item);
+	}
+	if (!ptx_allocated(&decoder->parser, binding->symbol))
+		return;
+	sim_place_variable(program, binding->symbol);
+	sim_add_reference(decoder, binding->symbol);
+	if (ptx_accept(&decoder->parser, '='))
+		sim_read_initialiser(decoder, binding->symbol);
+}
+
+static void read_declaration(struct sim_decoder *decoder)
+{
+	struct ptx_parser *parser = &decoder->parser;
+	struct ptx_variable variable;
+
+	ptx_parse_specifiers(parser, &variable);
+	do {
+		struct sim_binding *binding;
+
+		ptx_parse_declarator(parser, &variable);
+		if (variable.space == PTX_REG ? variable.rank : variable.range)
+			ptx_fail(parser, "'%.80s' has an unsupported shape",
+				 variable.name);
+		binding = sim_declare(decoder, &variable);
+		if (!binding)
+			return;
+		if (variable.space == PTX_LOCAL)
+			binding->offset = sim_new_local(decoder, variable.size,
+							variable.align);
+		else if (variable.space > PTX_LOCAL)
+			define_static(decoder, binding);
+	} while (ptx_accept(parser, ','));
+	ptx_expect(parser, ';');
+}
+
+/* .loc file line column, then perhaps where it was inlined */
+static void read_location(struct sim_decoder *decoder)
+{
+	struct ptx_parser *parser = &decoder->parser;
+
+	decoder->place.file = ptx_expect_integer(parser, UINT32_MAX);
+	decoder->place.source_line = ptx_expect_integer(parser, UINT32_MAX);
+	ptx_expect_integer(parser, UINT32_MAX);
+	if (parser->token.kind == ',')
+		ptx_skip_line(parser);
+}
+
+static void skip_statement(struct ptx_parser *parser)
+{
+	while (parser->token.kind != PTX_END && parser->token.kind != ';')
+		ptx_advance(parser);
+	ptx_expect(parser, ';');
+}
+
+static void read_directive(struct sim_decoder *decoder)
+{
+	struct ptx_parser *parser = &decoder->parser;
+
+	if (ptx_accept_dotted(parser, "loc"))
+		read_location(decoder);
+	else if (ptx_token_space(&parser->token))
+		read_declaration(decoder);
+	else if (ptx_at_dotted(parser, "pragma"))
+		skip_statement(parser);
+	else if (ptx_at_dotted(parser, "file"))
+		ptx_skip_line(parser);
+	else
+		ptx_fail(parser, "unsupported directive '.%.*s'",
+			 PTX_QUOTE(parser->token));
+}
+
+static void read_branch_targets(struct sim_decoder *decoder,
+				struct sim_label *label)
+{
+	struct ptx_parser *parser = &decoder->parser, ahead = *parser;
+	size_t count = 0;
+
+	for (; ptx_accept(&ahead, PTX_NAME); ptx_accept(&ahead, ','))
+		count++;
+	label->targets = sim_scratch(decoder, count * sizeof(*label->targets));
+	while (label->targets && label->target_count < count) {
+		label->targets[label->target_count++] = parser->token;
+		ptx_advance(parser);
+		if (label->target_count < count)
+			ptx_expect(parser, ',');
+	}
+	ptx_expect(parser, ';');
+}
+
+static void read_label(struct sim_decoder *decoder,
+		       const struct ptx_token *name)
+{
+	struct ptx_parser *parser = &decoder->parser;
+	struct sim_label *label = sim_define_label(decoder, name);
+
+	/* Hardware does not compare an indirect call with its callee. */
+	if (ptx_at_dotted(parser, "callprototype") ||
+	    ptx_at_dotted(parser, "calltargets"))
+		skip_statement(parser);
+	else if (label && ptx_accept_dotted(parser, "branchtargets"))
+		read_branch_targets(decoder, label);
+}
+
+static void lower(struct sim_decoder *decoder)
+{
+	sim_slot slots[5] = { 0 };
+
+	decoder->first_insn = decoder->length;
+	if (decoder->mnemonic->form->lower) {
+		decoder->mnemonic->form->lower(decoder);
+	} else {
+		sim_read_operands(decoder, slots);
+		sim_emit_form(decoder, slots);
+	}
+}
+
+/* A guarded branch is one jump; anything else is jumped over. */
+static void lower_guarded(struct sim_decoder *decoder, sim_slot guard,
+			  bool negated)
+{
+	size_t jump = decoder->length;
+	bool is_branch = decoder->mnemonic->form->lower == sim_lower_branch;
+	enum sim_op op =
+		negated == is_branch ? SIM_OP_JUMP_UNLESS : SIM_OP_JUMP_IF;
+
+	if (!is_branch)
+		sim_emit(decoder, op, 0, guard, 0);
+	lower(decoder);
+	if (decoder->parser.status)
+		return;
+	decoder->code[jump].op = decoder->code[jump].fused_op = op;
+	decoder->code[jump].a = guard;
+	decoder->code[jump].b = decoder->length;
+}
+
+static void read_instruction(struct sim_decoder *decoder)
+{
+	struct ptx_parser *parser = &decoder->parser;
+	bool guarded = ptx_accept(parser, '@');
+	bool negated = guarded && ptx_accept(parser, '!');
+	struct ptx_token word;
+	sim_slot guard = 0;
+
+	decoder->temporaries_used = 0;
+	decoder->place.line = parser->token.line;
+	if (guarded)
+		guard = sim_destination(decoder, PTX_PRED);
+	word = parser->token;
+	if (!ptx_accept(parser, PTX_NAME))
+		ptx_fail_expected(parser, "an instruction");
+	if (!guarded && ptx_accept(parser, ':')) {
+		read_label(decoder, &word);
+		return;
+	}
+	decoder->mnemonic = sim_read_mnemonic(decoder, &word);
+	if (!decoder->mnemonic)
+		return;
+	if (guarded)
+		lower_guarded(decoder, guard, negated);
+	else
+		lower(decoder);
+	ptx_expect(parser, ';');
+	decoder->mnemonic = parser->status ? decoder->mnemonic : NULL;
+	decoder->place.ordinal++;
+}
+
+static void read_body(struct sim_decoder *decoder)
+{
+	struct ptx_parser *parser = &decoder->parser;
+
+	sim_open_scope(decoder);
+	declare_params(decoder);
+	while (parser->token.kind != PTX_END) {
+		if (parser->token.kind == PTX_DOTTED) {
+			read_directive(decoder);
+		} else if (ptx_accept(parser, '{')) {
+			sim_open_scope(decoder);
+		} else if (parser->token.kind == '}') {
+			decoder->place.line = parser->token.line;
+			sim_close_scope(decoder);
+			ptx_advance(parser);
+		} else if (!ptx_accept(parser, ';')) {
+			read_instruction(decoder);
+		}
+	}
+	sim_finish_function(decoder);
+}
+
+static void release(struct sim_decoder *decoder)
+{
+	ptx_table_release(&decoder->names);
+	ptx_table_release(&decoder->ranges);
+	ptx_table_release(&decoder->labels);
+	ptx_table_release(&decoder->constant_slots);
+	ptx_arena_release(&decoder->scratch);
+	free(decoder->scopes);
+	free(decoder->label_uses);
+	free(decoder->code);
+	free(decoder->places);
+	free(decoder->constants);
+}
+
+void sim_decode(struct sim_program *program, struct sim_symbol *symbol)
+{
+	const struct ptx_item *item = symbol->item;
+	struct sim_decoder decoder = { .program = program,
+				       .symbol = symbol,
+				       .function = symbol->function };
+	struct ptx_parser *parser = &decoder.parser;
+	struct ptx_diagnostic error;
+
+	ptx_parser_start(parser, symbol->unit->module.text + item->body.start,
+			 item->body.end - item->body.start, item->body_line,
+			 &decoder.scratch, &error);
+	if (symbol->function)
+		read_body(&decoder);
+	else
+		sim_read_initialiser(&decoder, symbol);
+	if (parser->token.kind != PTX_END)
+		ptx_fail_expected(parser, "';'");
+	if (parser->status)
+		sim_link_error(program,
+			       parser->status == -ENOMEM ?
+				       CUDA_ERROR_OUT_OF_MEMORY :
+				       CUDA_ERROR_INVALID_PTX,
+			       symbol->unit, error.line, "%s%s%s",
+			       decoder.mnemonic ? decoder.mnemonic->text : "",
+			       decoder.mnemonic ? ": " : "", error.message);
+	release(&decoder);
+}

@@ -1,0 +1,218 @@
+/* Comparisons, conversions and arithmetic with a carry. */
+#include "src/sim/decode/decoder.h"
+#include "src/sim/run/compute.h"
+
+static const struct comparison {
+	enum sim_op op;
+	const char *relations, *types;
+} comparisons[] = {
+#define X(name, relations, types, result) { SIM_OP_##name, relations, types },
+	SIM_COMPARISONS(X)
+#undef X
+};
+
+static const struct comparison *find_comparison(const char *spelling,
+						enum ptx_type type)
+{
+	const char *name = ptx_types[type].name;
+
+	for (size_t i = 0; i < sizeof(comparisons) / sizeof(*comparisons);
+	     i++) {
+		if (!sim_list_has(comparisons[i].types, name, strlen(name)))
+			continue;
+		for (const char *dot = strchr(spelling, '.'); dot;
+		     dot = strchr(dot + 1, '.'))
+			if (sim_list_has(comparisons[i].relations, dot + 1,
+					 strcspn(dot + 1, ".")))
+				return &comparisons[i];
+	}
+	return NULL;
+}
+
+/* Halves, and singles with .ftz, are compared as the singles they become. */
+static sim_slot read_comparand(struct sim_decoder *decoder, enum ptx_type type)
+{
+	const char *widen = type == PTX_F16  ? "cvt.f32.f16" :
+			    type == PTX_BF16 ? "cvt.f32.bf16" :
+			    HAS(decoder->mnemonic, ftz) && type == PTX_F32 ?
+					       "cvt.ftz.f32.f32" :
+					       NULL;
+	sim_slot value = sim_next_source(decoder, type);
+	struct sim_insn *insn;
+
+	if (!widen)
+		return value;
+	insn = sim_emit(decoder, SIM_OP_COMPUTE, sim_temporary(decoder), value,
+			0);
+	insn->mnemonic = sim_find_mnemonic(decoder, widen, strlen(widen));
+	return insn->d;
+}
+
+/* Reads ", a, b" and compares them into a temporary. */
+static sim_slot emit_comparison(struct sim_decoder *decoder)
+{
+	const struct sim_mnemonic *mnemonic = decoder->mnemonic;
+	enum ptx_type type = mnemonic->second_type;
+	bool swap = HAS(mnemonic, gt) || HAS(mnemonic, ge) ||
+		    HAS(mnemonic, gtu) || HAS(mnemonic, geu) ||
+		    HAS(mnemonic, hi) || HAS(mnemonic, hs);
+	sim_slot a = read_comparand(decoder, type);
+	sim_slot b = read_comparand(decoder, type);
+	enum sim_op op = mnemonic->form->op;
+
+	if (mnemonic->form->variant != SIM_COMPARISON_KNOWN) {
+		const struct comparison *comparison = find_comparison(
+			mnemonic->text,
+			type == PTX_F16 || type == PTX_BF16 ? PTX_F32 : type);
+
+		if (comparison)
+			op = comparison->op;
+		else
+			ptx_fail(&decoder->parser,
+				 "the type has no such comparison");
+	}
+	return sim_emit_value(decoder, op, swap ? b : a, swap ? a : b);
+}
+
+static bool combines(const struct sim_mnemonic *mnemonic)
+{
+	return HAS(mnemonic, and) || HAS(mnemonic, or) || HAS(mnemonic, xor);
+}
+
+static sim_slot combine(struct sim_decoder *decoder, sim_slot result,
+			sim_slot other)
+{
+	const struct sim_mnemonic *mnemonic = decoder->mnemonic;
+
+	if (!combines(mnemonic))
+		return result;
+	return sim_emit_value(decoder,
+			      HAS(mnemonic, and) ? SIM_OP_AND :
+			      HAS(mnemonic, or)	 ? SIM_OP_OR :
+						   SIM_OP_XOR,
+			      result, other);
+}
+
+static sim_slot read_combinand(struct sim_decoder *decoder)
+{
+	return combines(decoder->mnemonic) ?
+		       sim_next_source(decoder, PTX_PRED) :
+		       0;
+}
+
+/* setp p|q, a, b, c */
+void sim_lower_setp(struct sim_decoder *decoder)
+{
+	sim_slot p = sim_destination(decoder, PTX_PRED);
+	sim_slot q = ptx_accept(&decoder->parser, '|') ?
+			     sim_destination(decoder, PTX_PRED) :
+			     0;
+	sim_slot result = emit_comparison(decoder);
+	sim_slot other = read_combinand(decoder), opposite = 0;
+
+	if (q)
+		opposite = combine(
+			decoder,
+			sim_emit_value(decoder, SIM_OP_NOT_PRED, result, 0),
+			other);
+	sim_emit_move(decoder, p, combine(decoder, result, other));
+	if (q)
+		sim_emit_move(decoder, q, opposite);
+}
+
+void sim_lower_set(struct sim_decoder *decoder)
+{
+	enum ptx_type type = decoder->mnemonic->type;
+	uint64_t truth = sim_is_float(type) ? sim_one(type) : UINT64_MAX;
+	sim_slot d = sim_destination(decoder, type);
+	sim_slot result = emit_comparison(decoder);
+
+	result = combine(decoder, result, read_combinand(decoder));
+	sim_emit(decoder, SIM_OP_MUL, d, result, sim_constant(decoder, truth));
+}
+
+void sim_lower_integer_convert(struct sim_decoder *decoder)
+{
+	enum ptx_type to = decoder->mnemonic->type;
+	enum ptx_type from = decoder->mnemonic->second_type;
+	struct sim_register d = sim_loose_destination(decoder, to);
+	sim_slot value;
+
+	ptx_expect(&decoder->parser, ',');
+	value = sim_loose_source(decoder, from);
+	if (sim_type_size(from) < sim_type_size(to)) {
+		struct sim_register wide = { sim_temporary(decoder), 8 };
+
+		sim_emit_widening(decoder, wide, value, from);
+		value = wide.slot;
+	}
+	sim_emit_widening(decoder, d, value, to);
+}
+
+static bool rounding_fits(const struct sim_mnemonic *mnemonic)
+{
+	enum ptx_type to = mnemonic->type, from = mnemonic->second_type;
+	bool to_integer = HAS(mnemonic, rni) || HAS(mnemonic, rzi) ||
+			  HAS(mnemonic, rmi) || HAS(mnemonic, rpi);
+	bool to_float = HAS(mnemonic, rn) || HAS(mnemonic, rz) ||
+			HAS(mnemonic, rm) || HAS(mnemonic, rp);
+
+	if (!sim_is_float(to))
+		return !to_float && to_integer == sim_is_float(from);
+	if (to == from)
+		return !to_float;
+	if (to_integer)
+		return false;
+	if (!sim_is_float(from) || sim_type_size(to) < sim_type_size(from))
+		return to_float;
+	return !to_float || to == PTX_BF16 || from == PTX_BF16;
+}
+
+void sim_lower_convert(struct sim_decoder *decoder)
+{
+	const struct sim_mnemonic *mnemonic = decoder->mnemonic;
+	sim_slot slots[5] = { 0 };
+
+	if (!rounding_fits(mnemonic))
+		ptx_fail(&decoder->parser,
+			 "the rounding modifier is missing or does not apply");
+	slots[0] = sim_loose_destination(decoder, mnemonic->type).slot;
+	ptx_expect(&decoder->parser, ',');
+	slots[1] = sim_loose_source(decoder, mnemonic->second_type);
+	sim_emit_form(decoder, slots);
+}
+
+/*
+ * The carry flag is a slot like any other, which e brings in. A second
+ * instruction, of the same operands, computes the carry out.
+ */
+void sim_lower_carry(struct sim_decoder *decoder)
+{
+	const struct sim_mnemonic *mnemonic = decoder->mnemonic;
+	sim_slot slots[5] = { 0 }, d;
+	struct sim_insn *insn;
+
+	if (!decoder->carry)
+		decoder->carry = sim_new_slots(decoder, 1);
+	sim_read_operands(decoder, slots);
+	slots[4] = mnemonic->form->variant & SIM_CARRY_IN ?
+			   decoder->carry :
+			   sim_constant(decoder, 0);
+	d = slots[0];
+	slots[0] = sim_temporary(decoder);
+	sim_emit_form(decoder, slots);
+	if (HAS(mnemonic, cc)) {
+		struct sim_mnemonic *twin = ptx_allocated(
+			&decoder->parser,
+			sim_program_alloc(decoder->program, sizeof(*twin)));
+
+		insn = sim_emit_form(decoder, slots);
+		insn->d = decoder->carry;
+		if (twin) {
+			*twin = *mnemonic;
+			twin->yields_carry = true;
+			insn->mnemonic = twin;
+		}
+	}
+	sim_emit_move(decoder, d, slots[0]);
+}

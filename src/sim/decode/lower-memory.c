@@ -1,0 +1,356 @@
+/* Moves, loads, stores, atomics and address conversions. */
+#include "src/sim/decode/decoder.h"
+
+/* The elements that one instruction moves. */
+struct vector {
+	struct sim_register elements[4];
+	unsigned int count, size; /* of each element */
+	enum ptx_type type;
+};
+
+/* An instruction's first access always takes the slow path. */
+static const struct sim_region nowhere;
+
+static struct vector vector_of(struct sim_decoder *decoder)
+{
+	const struct sim_mnemonic *mnemonic = decoder->mnemonic;
+	struct vector vector = { .type = mnemonic->type };
+
+	vector.count = HAS(mnemonic, v4) ? 4 : HAS(mnemonic, v2) ? 2 : 1;
+	if (vector.type == PTX_B128 && vector.count == 1) {
+		vector.type = PTX_B64;
+		vector.count = 2;
+	}
+	vector.size = sim_type_size(vector.type);
+	if (vector.count * vector.size > SIM_MAX_ACCESS) {
+		ptx_fail(&decoder->parser,
+			 "vectors of over %d bytes are not supported",
+			 SIM_MAX_ACCESS);
+		vector.count = 1;
+		vector.size = 8;
+	}
+	return vector;
+}
+
+static void read_vector(struct sim_decoder *decoder, struct vector *vector,
+			bool written)
+{
+	sim_read_vector(decoder, vector->elements, vector->count, vector->type,
+			written);
+}
+
+/* Spreads the bytes of @words, from @offset on, over the elements. */
+static void unpack(struct sim_decoder *decoder, const struct vector *vector,
+		   const sim_slot words[2], unsigned int offset)
+{
+	for (unsigned int i = 0; i < vector->count; i++) {
+		unsigned int at = offset + i * vector->size;
+		sim_slot value = words[at / 8];
+
+		if (at % 8)
+			value = sim_emit_value(
+				decoder, SIM_OP_SHR_U64, value,
+				sim_constant(decoder, at % 8 * 8));
+		else /* the word is still needed, so keep it where it is */
+			decoder->first_insn = decoder->length;
+		sim_emit_widening(decoder, vector->elements[i], value,
+				  vector->type);
+	}
+}
+
+/* The reverse; bytes above the last element survive only with @keep_rest. */
+static void pack(struct sim_decoder *decoder, const struct vector *vector,
+		 sim_slot words[2], unsigned int offset, bool keep_rest)
+{
+	for (unsigned int i = 0; i < vector->count; i++) {
+		unsigned int at = offset + i * vector->size;
+		sim_slot value = vector->elements[i].slot;
+
+		if (at % 8 || (keep_rest && vector->size < 8))
+			value = sim_emit_deposit(decoder, words[at / 8], value,
+						 at % 8, vector->size);
+		words[at / 8] = value;
+	}
+}
+
+/* How many elements "{a, b}" has, looking ahead. */
+static unsigned int count_elements(const struct ptx_parser *parser)
+{
+	struct ptx_parser ahead = *parser;
+	unsigned int count = 1;
+
+	for (; ahead.token.kind != '}' && ahead.token.kind != PTX_END;
+	     ptx_advance(&ahead))
+		count += ahead.token.kind == ',';
+	return count;
+}
+
+/* The parts in which "mov.b64 d, {a, b}" sees its type. */
+static struct vector parts_of(struct sim_decoder *decoder)
+{
+	enum ptx_type type = decoder->mnemonic->type;
+	struct vector parts = { .count = count_elements(&decoder->parser) };
+
+	if (parts.count == 1)
+		return vector_of(decoder);
+	parts.size = sim_type_size(type) / parts.count;
+	if (ptx_types[type].class != 'b' || !parts.size ||
+	    (parts.count != 2 && parts.count != 4)) {
+		ptx_fail(&decoder->parser, "a .%s cannot have %u parts",
+			 ptx_types[type].name, parts.count);
+		parts.count = parts.size = 1;
+	}
+	parts.type = PTX_B8 + __builtin_ctz(parts.size);
+	return parts;
+}
+
+static struct vector read_move_operand(struct sim_decoder *decoder,
+				       bool written)
+{
+	struct vector vector = vector_of(decoder);
+
+	if (decoder->parser.token.kind == '{' && !HAS(decoder->mnemonic, v2) &&
+	    !HAS(decoder->mnemonic, v4))
+		vector = parts_of(decoder);
+	if (vector.count > 1 || decoder->parser.token.kind == '{')
+		read_vector(decoder, &vector, written);
+	else
+		vector.elements[0] = (struct sim_register){
+			written ? sim_destination(decoder, vector.type) :
+				  sim_source(decoder, vector.type),
+			vector.size
+		};
+	return vector;
+}
+
+void sim_lower_move(struct sim_decoder *decoder)
+{
+	struct vector to = read_move_operand(decoder, true), from;
+	sim_slot words[2] = { 0 };
+
+	ptx_expect(&decoder->parser, ',');
+	from = read_move_operand(decoder, false);
+	pack(decoder, &from, words, 0, false);
+	if (to.count == 1) {
+		sim_emit_move(decoder, to.elements[0].slot, words[0]);
+		return;
+	}
+	/* The first element written may be a source of the second. */
+	if (to.size == 8 && words[1] == to.elements[0].slot)
+		words[1] = sim_emit_value(decoder, SIM_OP_MOVE, words[1], 0);
+	unpack(decoder, &to, words, 0);
+}
+
+static bool is_ordered(const struct sim_mnemonic *mnemonic)
+{
+	return mnemonic->form->effect;
+}
+
+static void emit_access(struct sim_decoder *decoder, enum sim_op op,
+			const struct sim_address *address,
+			const sim_slot words[2], struct sim_access access)
+{
+	struct sim_insn *insn =
+		sim_emit(decoder, op, words[0], address->base, address->offset);
+
+	insn->c = words[1];
+	insn->access = access;
+	if (op == SIM_OP_EFFECT)
+		insn->mnemonic = decoder->mnemonic;
+	else
+		insn->region = &nowhere;
+}
+
+static enum sim_op load_op(struct sim_access access)
+{
+	if (access.size == 16)
+		return SIM_OP_LOAD128;
+	return (access.is_signed ? SIM_OP_LOAD_S8 : SIM_OP_LOAD_U8) +
+	       __builtin_ctz(access.size);
+}
+
+static enum sim_op store_op(struct sim_access access)
+{
+	return access.size == 16 ? SIM_OP_STORE128 :
+				   SIM_OP_STORE8 + __builtin_ctz(access.size);
+}
+
+static struct sim_access access_to(const struct sim_address *address,
+				   const struct vector *vector)
+{
+	return (struct sim_access){ address->space,
+				    vector->count * vector->size,
+				    vector->count == 1 && vector->size < 8 &&
+					    sim_is_signed(vector->type) };
+}
+
+/* Finds the slots of a parameter that an access covers. */
+static bool param_words(struct sim_decoder *decoder,
+			const struct sim_address *address,
+			const struct vector *vector, sim_slot words[2])
+{
+	const struct ptx_variable *param = &address->param->variable;
+	uint64_t offset = address->offset, size = vector->count * vector->size;
+	uint64_t room = 8 * sim_slots_for(param);
+
+	if (offset >= room || size > room - offset ||
+	    offset % SIM_MIN(size, 8)) {
+		ptx_fail(&decoder->parser,
+			 "the access is misaligned or outside '%.80s'",
+			 param->name);
+		return false;
+	}
+	words[0] = address->param->slot + offset / 8;
+	words[1] = words[0] + 1;
+	return true;
+}
+
+static void skip_cache_policy(struct sim_decoder *decoder)
+{
+	if (ptx_accept(&decoder->parser, ','))
+		sim_source(decoder, PTX_B64);
+}
+
+void sim_lower_load(struct sim_decoder *decoder)
+{
+	struct vector vector = vector_of(decoder);
+	struct sim_address address;
+	struct sim_access access;
+	sim_slot words[2] = { 0 };
+	bool direct;
+
+	read_vector(decoder, &vector, true);
+	ptx_expect(&decoder->parser, ',');
+	address = sim_read_address(decoder, decoder->mnemonic->space);
+	skip_cache_policy(decoder);
+	if (address.param) {
+		if (param_words(decoder, &address, &vector, words))
+			unpack(decoder, &vector, words, address.offset % 8);
+		return;
+	}
+	direct = vector.count == 1 || vector.size == 8;
+	for (int i = 0; i < 2; i++)
+		words[i] = direct ? vector.elements[i].slot :
+				    sim_temporary(decoder);
+	access = access_to(&address, &vector);
+	emit_access(decoder,
+		    is_ordered(decoder->mnemonic) ? SIM_OP_EFFECT :
+						    load_op(access),
+		    &address, words, access);
+	if (!direct)
+		unpack(decoder, &vector, words, 0);
+}
+
+static void store_param(struct sim_decoder *decoder,
+			const struct sim_address *address,
+			const struct vector *vector)
+{
+	unsigned int size = vector->count * vector->size;
+	sim_slot slots[2], words[2];
+
+	if (!param_words(decoder, address, vector, slots))
+		return;
+	memcpy(words, slots, sizeof(words));
+	pack(decoder, vector, words, address->offset % 8,
+	     U64(address->offset) + size < address->param->variable.size);
+	if (size > 8)
+		sim_emit_move(decoder, slots[1], words[1]);
+	sim_emit_move(decoder, slots[0], words[0]);
+}
+
+void sim_lower_store(struct sim_decoder *decoder)
+{
+	struct sim_address address =
+		sim_read_address(decoder, decoder->mnemonic->space);
+	struct vector vector = vector_of(decoder);
+	struct sim_access access = access_to(&address, &vector);
+	sim_slot words[2] = { 0 };
+
+	ptx_expect(&decoder->parser, ',');
+	read_vector(decoder, &vector, false);
+	skip_cache_policy(decoder);
+	if (address.param) {
+		store_param(decoder, &address, &vector);
+		return;
+	}
+	pack(decoder, &vector, words, 0, false);
+	emit_access(decoder,
+		    is_ordered(decoder->mnemonic) ? SIM_OP_EFFECT :
+						    store_op(access),
+		    &address, words, access);
+}
+
+void sim_copy_param_to_stack(struct sim_decoder *decoder,
+			     const struct sim_binding *param)
+{
+	for (uint64_t i = 0;
+	     i < sim_slots_for(&param->variable) && !decoder->parser.status;
+	     i++) {
+		struct sim_address address = { .base = SIM_FRAME_SLOT,
+					       .offset =
+						       param->offset + 8 * i };
+
+		emit_access(decoder, SIM_OP_STORE64, &address,
+			    (sim_slot[2]){ param->slot + i },
+			    (struct sim_access){ PTX_LOCAL, 8, false });
+	}
+}
+
+/* atom d, [a + b], c, e; and red, which has no d */
+void sim_lower_atomic(struct sim_decoder *decoder)
+{
+	const struct sim_mnemonic *mnemonic = decoder->mnemonic;
+	struct sim_address address;
+	sim_slot slots[5] = { 0 };
+
+	if (*mnemonic->form->operands == '-') {
+		slots[0] = sim_temporary(decoder);
+	} else {
+		slots[0] = sim_destination(decoder, mnemonic->type);
+		ptx_expect(&decoder->parser, ',');
+	}
+	address = sim_read_address(decoder, mnemonic->space);
+	slots[1] = address.base;
+	slots[2] = address.offset;
+	if (!mnemonic->space && sim_window(address.space))
+		slots[1] = sim_emit_value(
+			decoder, SIM_OP_ADD, address.base,
+			sim_constant(decoder, sim_window(address.space)));
+	slots[3] = sim_next_source(decoder, mnemonic->type);
+	if (HAS(mnemonic, cas))
+		slots[4] = sim_next_source(decoder, mnemonic->type);
+	skip_cache_policy(decoder);
+	sim_emit_form(decoder, slots);
+}
+
+void sim_lower_cvta(struct sim_decoder *decoder)
+{
+	const struct sim_mnemonic *mnemonic = decoder->mnemonic;
+	uint64_t window = sim_window(mnemonic->space);
+	sim_slot slots[5] = { 0 };
+
+	sim_read_operands(decoder, slots);
+	if (window)
+		sim_emit(decoder, HAS(mnemonic, to) ? SIM_OP_SUB : SIM_OP_ADD,
+			 slots[0], slots[1], sim_constant(decoder, window));
+	else
+		sim_emit_move(decoder, slots[0], slots[1]);
+}
+
+/* A prefetch only has to be well formed. */
+void sim_lower_hint(struct sim_decoder *decoder)
+{
+	sim_read_address(decoder, decoder->mnemonic->space);
+}
+
+/* alloca d, size a, alignment b */
+void sim_lower_alloca(struct sim_decoder *decoder)
+{
+	sim_slot slots[5] = { 0 };
+
+	sim_read_operands(decoder, slots);
+	slots[2] = ptx_accept(&decoder->parser, ',') ?
+			   sim_source(decoder, PTX_U64) :
+			   sim_constant(decoder, 8);
+	sim_emit_form(decoder, slots);
+}

@@ -1,0 +1,410 @@
+/* Operands: registers, literals, addresses and vectors. */
+#include "src/sim/decode/decoder.h"
+
+/* An address, in @space, that is the sum of a slot and a number. */
+struct location {
+	bool has_base;
+	sim_slot base;
+	uint64_t offset;
+	enum ptx_space space;
+};
+
+static bool type_fits(enum ptx_type actual, enum ptx_type wanted, bool loose)
+{
+	const struct ptx_type_info *is = &ptx_types[actual];
+	const struct ptx_type_info *want = &ptx_types[wanted];
+
+	if (is->class == 'p' || want->class == 'p')
+		return actual == wanted;
+	if (is->class != 'b' && want->class != 'b' &&
+	    (is->class == 'f') != (want->class == 'f'))
+		return false;
+	return is->size == want->size || (loose && is->size > want->size);
+}
+
+/* ".x" to ".w", or ".r" to ".a" */
+static unsigned int read_component(struct ptx_parser *parser,
+				   unsigned int count)
+{
+	static const char letters[] = "xyzwrgba";
+	const struct ptx_token *token = &parser->token;
+	const char *letter = token->kind == PTX_DOTTED && token->length == 1 ?
+				     strchr(letters, token->text[0]) :
+				     NULL;
+
+	if (!letter || (letter - letters) % 4 >= count) {
+		ptx_fail_expected(parser, "an element of the vector");
+		return 0;
+	}
+	ptx_advance(parser);
+	return (letter - letters) % 4;
+}
+
+static struct sim_register use_register(struct sim_decoder *decoder,
+					const struct sim_binding *binding,
+					enum ptx_type type, bool loose)
+{
+	const struct ptx_variable *variable = &binding->variable;
+	struct sim_register found = { binding->slot,
+				      sim_type_size(variable->type) };
+	struct ptx_parser *parser = &decoder->parser;
+
+	if (!type_fits(variable->type, type, loose))
+		ptx_fail(parser, "'%.*s' is a .%s, where a .%s is needed",
+			 PTX_QUOTE(parser->token),
+			 ptx_types[variable->type].name, ptx_types[type].name);
+	ptx_advance(parser);
+	if (variable->lanes > 1)
+		found.slot += read_component(parser, variable->lanes);
+	return found;
+}
+
+static sim_slot read_clock(struct sim_decoder *decoder, bool high_half)
+{
+	static const char clock[] = "runtime.clock";
+	struct sim_insn *insn;
+	sim_slot time = sim_temporary(decoder);
+
+	insn = sim_emit(decoder, SIM_OP_EFFECT, time, 0, 0);
+	insn->mnemonic = sim_find_mnemonic(decoder, clock, sizeof(clock) - 1);
+	return high_half ? sim_emit_value(decoder, SIM_OP_SHR_U64, time,
+					  sim_constant(decoder, 32)) :
+			   time;
+}
+
+/* Returns 0, and consumes nothing, if the token is no special register. */
+static sim_slot read_special(struct sim_decoder *decoder)
+{
+	static const char *const names[] = {
+#define X(name, spelling) spelling,
+		SIM_FIXED_REGISTERS(X)
+#undef X
+	};
+	struct ptx_parser *parser = &decoder->parser;
+	struct ptx_token name = parser->token;
+	bool high = sim_list_has("%clock_hi|%globaltimer_hi", name.text,
+				 name.length);
+
+	if (high || sim_list_has("%clock|%clock64|%globaltimer|%globaltimer_lo",
+				 name.text, name.length)) {
+		ptx_advance(parser);
+		return read_clock(decoder, high);
+	}
+	for (int i = 0; i < SIM_SPECIAL_COUNT; i++) {
+		if (strcspn(names[i], ".") != name.length ||
+		    memcmp(names[i], name.text, name.length) != 0)
+			continue;
+		ptx_advance(parser);
+		if (names[i][name.length])
+			i += read_component(parser, 3);
+		return sim_emit_value(decoder, SIM_OP_SPECIAL, i, 0);
+	}
+	return 0;
+}
+
+/* Once its address is taken, a parameter also lives on the stack. */
+static uint32_t local_copy_of(struct sim_decoder *decoder,
+			      struct sim_binding *param)
+{
+	if (!param->is_incoming) {
+		ptx_fail(&decoder->parser, "'%.80s' has no address",
+			 param->variable.name);
+	} else if (!param->has_local_copy) {
+		param->has_local_copy = true;
+		param->offset = sim_new_local(
+			decoder, 8 * sim_slots_for(&param->variable),
+			SIM_MAX(param->variable.align, 8));
+		param->next_copied = decoder->copied_params;
+		decoder->copied_params = param;
+	}
+	return param->offset;
+}
+
+static uint64_t read_offset(struct sim_decoder *decoder)
+{
+	int kind = decoder->parser.token.kind;
+
+	return kind == '+' || kind == '-' ? sim_read_literal(decoder, PTX_S64) :
+					    0;
+}
+
+/* The address of the variable or function that the token names. */
+static struct location read_location(struct sim_decoder *decoder,
+				     struct sim_binding *binding)
+{
+	struct ptx_parser *parser = &decoder->parser;
+	struct sim_symbol *symbol =
+		binding ? binding->symbol :
+			  sim_use_symbol(decoder, &parser->token);
+	struct location location = { .base = SIM_FRAME_SLOT };
+	uint64_t row = 0;
+
+	if (symbol) {
+		symbol->address_taken = true;
+		location.offset = symbol->address;
+		location.space = symbol->item->variable.space;
+		row = symbol->item->variable.row;
+	} else if (binding) {
+		location.space =
+			binding->slot ? PTX_LOCAL : binding->variable.space;
+		location.has_base = location.space == PTX_LOCAL;
+		location.offset = binding->slot ?
+					  local_copy_of(decoder, binding) :
+					  binding->offset;
+		row = binding->variable.row;
+	}
+	ptx_advance(parser);
+	if (ptx_accept(parser, '[')) {
+		location.offset += row * sim_read_literal(decoder, PTX_S64);
+		ptx_expect(parser, ']');
+	}
+	location.offset += read_offset(decoder);
+	return location;
+}
+
+static sim_slot address_as_value(struct sim_decoder *decoder,
+				 struct sim_binding *binding)
+{
+	struct location location = read_location(decoder, binding);
+	sim_slot offset = sim_constant(decoder, location.offset);
+
+	return location.has_base ? sim_emit_value(decoder, SIM_OP_ADD,
+						  location.base, offset) :
+				   offset;
+}
+
+static bool at_name(const struct ptx_parser *parser)
+{
+	return parser->token.kind == PTX_NAME &&
+	       !ptx_token_is(&parser->token, "WARP_SZ");
+}
+
+static sim_slot read_source(struct sim_decoder *decoder, enum ptx_type type,
+			    bool loose)
+{
+	struct ptx_parser *parser = &decoder->parser;
+	struct sim_binding *binding;
+	sim_slot special;
+
+	if (type == PTX_PRED && ptx_accept(parser, '!'))
+		return sim_emit_value(decoder, SIM_OP_NOT_PRED,
+				      sim_destination(decoder, type), 0);
+	if (!at_name(parser))
+		return sim_constant(decoder, sim_read_literal(decoder, type));
+	binding = sim_find_binding(decoder, &parser->token);
+	if (binding && binding->variable.space == PTX_REG)
+		return use_register(decoder, binding, type, loose).slot;
+	special = binding ? 0 : read_special(decoder);
+	if (special)
+		return special;
+	if (type == PTX_PRED || sim_is_float(type))
+		sim_destination(decoder, type);
+	return address_as_value(decoder, binding);
+}
+
+sim_slot sim_source(struct sim_decoder *decoder, enum ptx_type type)
+{
+	return read_source(decoder, type, false);
+}
+
+sim_slot sim_loose_source(struct sim_decoder *decoder, enum ptx_type type)
+{
+	return read_source(decoder, type, true);
+}
+
+sim_slot sim_next_source(struct sim_decoder *decoder, enum ptx_type type)
+{
+	ptx_expect(&decoder->parser, ',');
+	return sim_source(decoder, type);
+}
+
+static struct sim_register read_destination(struct sim_decoder *decoder,
+					    enum ptx_type type, bool loose)
+{
+	struct ptx_parser *parser = &decoder->parser;
+	const struct sim_binding *binding =
+		sim_find_binding(decoder, &parser->token);
+
+	if (binding && binding->variable.space == PTX_REG)
+		return use_register(decoder, binding, type, loose);
+	if (parser->token.kind == PTX_NAME && ptx_token_is(&parser->token, "_"))
+		ptx_advance(parser);
+	else if (parser->token.kind == PTX_NAME && !binding)
+		ptx_fail(parser, "unknown register '%.*s'",
+			 PTX_QUOTE(parser->token));
+	else
+		ptx_fail_expected(parser, "a register");
+	return (struct sim_register){ sim_temporary(decoder),
+				      sim_type_size(type) };
+}
+
+sim_slot sim_destination(struct sim_decoder *decoder, enum ptx_type type)
+{
+	return read_destination(decoder, type, false).slot;
+}
+
+struct sim_register sim_loose_destination(struct sim_decoder *decoder,
+					  enum ptx_type type)
+{
+	return read_destination(decoder, type, true);
+}
+
+static void read_whole_vector(struct sim_decoder *decoder,
+			      struct sim_register *elements, unsigned int count,
+			      enum ptx_type type)
+{
+	const struct sim_binding *binding =
+		sim_find_binding(decoder, &decoder->parser.token);
+	const struct ptx_variable *variable =
+		binding ? &binding->variable : NULL;
+	bool is_pair = variable && variable->type == PTX_B128 && count == 2 &&
+		       type == PTX_B64;
+
+	if (!variable || variable->space != PTX_REG ||
+	    (!is_pair && (variable->lanes != count ||
+			  !type_fits(variable->type, type, true))))
+		ptx_fail(&decoder->parser, "expected a vector of %u .%s", count,
+			 ptx_types[type].name);
+	for (unsigned int i = 0; i < count; i++)
+		elements[i] = (struct sim_register){
+			binding ? binding->slot + i : 0,
+			variable ? SIM_MIN(sim_type_size(variable->type), 8) : 0
+		};
+	ptx_advance(&decoder->parser);
+}
+
+void sim_read_vector(struct sim_decoder *decoder, struct sim_register *elements,
+		     unsigned int count, enum ptx_type type, bool written)
+{
+	struct ptx_parser *parser = &decoder->parser;
+	bool braces = ptx_accept(parser, '{');
+
+	if (!braces && count > 1) {
+		read_whole_vector(decoder, elements, count, type);
+		return;
+	}
+	for (unsigned int i = 0; i < count; i++) {
+		if (i)
+			ptx_expect(parser, ',');
+		if (written)
+			elements[i] = sim_loose_destination(decoder, type);
+		else
+			elements[i] = (struct sim_register){
+				sim_loose_source(decoder, type), 0
+			};
+	}
+	if (braces)
+		ptx_expect(parser, '}');
+}
+
+static struct location read_register_address(struct sim_decoder *decoder,
+					     const struct sim_binding *binding,
+					     enum ptx_space space)
+{
+	struct sim_register base =
+		use_register(decoder, binding, PTX_U32, true);
+	struct location location = { true, base.slot, read_offset(decoder),
+				     space };
+
+	if (base.size == 4) {
+		location.base = sim_emit_value(
+			decoder, SIM_OP_FROM_U32,
+			sim_emit_value(decoder, SIM_OP_ADD, base.slot,
+				       sim_constant(decoder, location.offset)),
+			0);
+		location.offset = 0;
+	}
+	/* A function's parameter has an address only in its local copy. */
+	if (space == PTX_PARAM && decoder->symbol->item->kind == PTX_FUNC &&
+	    decoder->copied_params)
+		location.space = PTX_LOCAL;
+	return location;
+}
+
+static struct location read_named_address(struct sim_decoder *decoder,
+					  struct sim_binding *binding,
+					  enum ptx_space space)
+{
+	struct ptx_token name = decoder->parser.token;
+	struct location location = read_location(decoder, binding);
+
+	if (!location.space || (space && space != location.space))
+		ptx_fail(&decoder->parser, "'%.*s' is not in the .%s space",
+			 PTX_QUOTE(name), ptx_space_names[space]);
+	return location;
+}
+
+struct sim_address sim_read_address(struct sim_decoder *decoder,
+				    enum ptx_space space)
+{
+	struct ptx_parser *parser = &decoder->parser;
+	struct location location = { .space = space };
+	struct sim_binding *binding;
+
+	ptx_expect(parser, '[');
+	binding = sim_find_binding(decoder, &parser->token);
+	if (binding && binding->variable.space == PTX_REG) {
+		location = read_register_address(decoder, binding, space);
+	} else if (binding && binding->slot && space == PTX_PARAM) {
+		ptx_advance(parser);
+		location.offset = read_offset(decoder);
+		ptx_expect(parser, ']');
+		return (struct sim_address){ 0, location.offset, space,
+					     binding };
+	} else if (at_name(parser)) {
+		location = read_named_address(decoder, binding, space);
+	} else {
+		location.offset = sim_read_literal(decoder, PTX_U64);
+	}
+	ptx_expect(parser, ']');
+	if (!location.has_base ||
+	    S32(location.offset) != S64(location.offset)) {
+		sim_slot offset = sim_constant(decoder, location.offset);
+
+		location.base = location.has_base ?
+					sim_emit_value(decoder, SIM_OP_ADD,
+						       location.base, offset) :
+					offset;
+		location.offset = 0;
+	}
+	return (struct sim_address){ location.base, location.offset,
+				     location.space, NULL };
+}
+
+static enum ptx_type operand_type(const struct sim_mnemonic *mnemonic,
+				  char letter)
+{
+	switch (letter) {
+	case 't':
+		return mnemonic->type;
+	case 'w':
+		return mnemonic->type + 1;
+	case 'u':
+		return PTX_B32;
+	case 'l':
+		return PTX_B64;
+	case 'p':
+		return PTX_PRED;
+	default:
+		return mnemonic->second_type;
+	}
+}
+
+void sim_read_operands(struct sim_decoder *decoder, sim_slot slots[5])
+{
+	const struct sim_mnemonic *mnemonic = decoder->mnemonic;
+	const char *letters = mnemonic->form->operands;
+	bool first = true;
+
+	for (unsigned int i = 0; letters[i]; i++) {
+		enum ptx_type type = operand_type(mnemonic, letters[i]);
+
+		if (letters[i] == '-')
+			continue;
+		if (!first)
+			ptx_expect(&decoder->parser, ',');
+		first = false;
+		slots[i] = i ? read_source(decoder, type, letters[i] == 'C') :
+			       sim_destination(decoder, type);
+	}
+}

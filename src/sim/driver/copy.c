@@ -1,0 +1,161 @@
+/* Copies and fills. */
+#include <stdlib.h>
+
+#include "src/sim/driver/driver.h"
+
+/* What each end of a copy may be, and whether the caller waits for it. */
+enum {
+	FROM_HOST = 1,
+	TO_HOST = 2,
+	ASYNC = 4,
+};
+
+struct end {
+	uint8_t *bytes;
+	bool pageable;
+};
+
+static struct end resolve(uint64_t address, size_t size, bool may_be_host)
+{
+	const struct sim_region *region = sim_client_region(address, size);
+
+	if (region)
+		return (struct end){ region->host + (address - region->base),
+				     false };
+	if (may_be_host && address < SIM_WINDOW_BASE)
+		return (struct end){ (uint8_t *)address, true };
+	return (struct end){ 0 };
+}
+
+static CUresult transfer(CUstream stream, struct sim_work *work, bool wait)
+{
+	CUresult status;
+
+	if (wait && sim_stream_is_idle(stream)) {
+		sim_flush_output(&stream->context->machine.output);
+		sim_run_transfer(work);
+		return CUDA_SUCCESS;
+	}
+	status = sim_submit(stream, work);
+	return status || !wait ? status : sim_await_stream(stream);
+}
+
+/* Pageable memory is staged on the way in, and waited for on the way out. */
+static CUresult copy(uint64_t to, uint64_t from, size_t size, CUstream handle,
+		     int how)
+{
+	SIM_ENTER_CONTEXT(context);
+	struct end target = resolve(to, size, how & TO_HOST);
+	struct end source = resolve(from, size, how & FROM_HOST);
+	struct sim_work work = { .kind = SIM_COPY,
+				 .transfer = { target.bytes, source.bytes,
+					       size } };
+	bool wait = !(how & ASYNC) || target.pageable;
+	CUstream stream;
+
+	status = sim_find_stream(context, handle, &stream);
+	if (status || !size)
+		return status;
+	if (!target.bytes || !source.bytes)
+		return CUDA_ERROR_INVALID_VALUE;
+	if (!wait && source.pageable) {
+		work.owned = malloc(size);
+		if (!work.owned)
+			return CUDA_ERROR_OUT_OF_MEMORY;
+		work.transfer.from = memcpy(work.owned, source.bytes, size);
+	}
+	return transfer(stream, &work, wait);
+}
+
+CUresult cuMemcpy(CUdeviceptr to, CUdeviceptr from, size_t size)
+{
+	return copy(to, from, size, NULL, FROM_HOST | TO_HOST);
+}
+
+CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t size,
+		       CUstream stream)
+{
+	return copy(to, from, size, stream, FROM_HOST | TO_HOST | ASYNC);
+}
+
+CUresult cuMemcpyHtoD_v2(CUdeviceptr to, const void *from, size_t size)
+{
+	return copy(to, (uintptr_t)from, size, NULL, FROM_HOST);
+}
+
+CUresult cuMemcpyDtoH_v2(void *to, CUdeviceptr from, size_t size)
+{
+	return copy((uintptr_t)to, from, size, NULL, TO_HOST);
+}
+
+CUresult cuMemcpyDtoD_v2(CUdeviceptr to, CUdeviceptr from, size_t size)
+{
+	return copy(to, from, size, NULL, 0);
+}
+
+CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr to, const void *from, size_t size,
+			      CUstream stream)
+{
+	return copy(to, (uintptr_t)from, size, stream, FROM_HOST | ASYNC);
+}
+
+CUresult cuMemcpyDtoHAsync_v2(void *to, CUdeviceptr from, size_t size,
+			      CUstream stream)
+{
+	return copy((uintptr_t)to, from, size, stream, TO_HOST | ASYNC);
+}
+
+CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, size_t size,
+			      CUstream stream)
+{
+	return copy(to, from, size, stream, ASYNC);
+}
+
+static CUresult fill(uint64_t to, uint32_t pattern, uint32_t pattern_size,
+		     size_t count, CUstream handle, int how)
+{
+	SIM_ENTER_CONTEXT(context);
+	struct sim_work work = { .kind = SIM_FILL,
+				 .transfer = { .size = count * pattern_size,
+					       .pattern = pattern,
+					       .pattern_size = pattern_size } };
+	CUstream stream;
+
+	status = sim_find_stream(context, handle, &stream);
+	if (status || !count)
+		return status;
+	work.transfer.to = resolve(to, work.transfer.size, false).bytes;
+	if (!work.transfer.to || count > PTX_MAX_OBJECT || to % pattern_size)
+		return CUDA_ERROR_INVALID_VALUE;
+	/* Even the plain forms return at once if the memory is the device's. */
+	return transfer(stream, &work,
+			!(how & ASYNC) && (to < SIM_WINDOW_BASE ||
+					   sim_stream_is_idle(stream)));
+}
+
+CUresult cuMemsetD8_v2(CUdeviceptr to, unsigned char value, size_t count)
+{
+	return fill(to, value, sizeof(value), count, NULL, 0);
+}
+
+CUresult cuMemsetD16_v2(CUdeviceptr to, unsigned short value, size_t count)
+{
+	return fill(to, value, sizeof(value), count, NULL, 0);
+}
+
+CUresult cuMemsetD32_v2(CUdeviceptr to, unsigned int value, size_t count)
+{
+	return fill(to, value, sizeof(value), count, NULL, 0);
+}
+
+CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t count,
+			 CUstream stream)
+{
+	return fill(to, value, sizeof(value), count, stream, ASYNC);
+}
+
+CUresult cuMemsetD32Async(CUdeviceptr to, unsigned int value, size_t count,
+			  CUstream stream)
+{
+	return fill(to, value, sizeof(value), count, stream, ASYNC);
+}

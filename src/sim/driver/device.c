@@ -1,0 +1,210 @@
+/* Initialisation, error names and what the devices say about themselves. */
+#include <limits.h>
+#include <unistd.h>
+
+#include "src/sim/driver/driver.h"
+
+#define DEVICE_ATTRIBUTE_COUNT 148 /* in CUDA 13.0 */
+
+struct sim_driver sim_driver = {
+	.lock = PTHREAD_MUTEX_INITIALIZER,
+	.work_done = PTHREAD_COND_INITIALIZER,
+};
+
+int sim_lock(void)
+{
+	return pthread_mutex_lock(&sim_driver.lock);
+}
+
+void sim_unlock(const int *held __attribute__((unused)))
+{
+	pthread_mutex_unlock(&sim_driver.lock);
+}
+
+CUresult sim_check_initialised(void)
+{
+	return sim_driver.process ? CUDA_SUCCESS : CUDA_ERROR_NOT_INITIALIZED;
+}
+
+CUresult sim_check_device(CUdevice device)
+{
+	if (!sim_driver.process)
+		return CUDA_ERROR_NOT_INITIALIZED;
+	return (unsigned int)device < sim_driver.settings.devices ?
+		       CUDA_SUCCESS :
+		       CUDA_ERROR_INVALID_DEVICE;
+}
+
+void sim_add_handle(struct sim_handle **list, struct sim_handle *handle)
+{
+	handle->next = *list;
+	*list = handle;
+}
+
+void sim_remove_handle(struct sim_handle **list, struct sim_handle *handle)
+{
+	while (*list != handle)
+		list = &(*list)->next;
+	*list = handle->next;
+}
+
+bool sim_has_handle(struct sim_handle *list, const void *handle)
+{
+	while (list && list != handle)
+		list = list->next;
+	return list;
+}
+
+CUresult cuInit(unsigned int flags)
+{
+	SIM_LOCKED(flags ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS);
+
+	if (sim_driver.process)
+		return CUDA_SUCCESS;
+	if (!sim_read_settings(&sim_driver.settings))
+		return CUDA_ERROR_INVALID_VALUE;
+	if (!sim_driver.settings.devices)
+		return CUDA_ERROR_NO_DEVICE;
+	sim_driver.process = getpid();
+	return CUDA_SUCCESS;
+}
+
+CUresult cuDriverGetVersion(int *version)
+{
+	if (!version)
+		return CUDA_ERROR_INVALID_VALUE;
+	*version = SIM_CUDA_VERSION;
+	return CUDA_SUCCESS;
+}
+
+static CUresult describe_result(CUresult result, bool name, const char **text)
+{
+	static const struct {
+		CUresult result;
+		const char *name, *text;
+	} results[] = {
+#define X(name, value, text) { name, #name, text },
+		CUDA_RESULTS(X)
+#undef X
+	};
+
+	if (!text)
+		return CUDA_ERROR_INVALID_VALUE;
+	*text = NULL;
+	for (size_t i = 0; i < sizeof(results) / sizeof(*results); i++)
+		if (results[i].result == result)
+			*text = name ? results[i].name : results[i].text;
+	return *text ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuGetErrorName(CUresult result, const char **name)
+{
+	return describe_result(result, true, name);
+}
+
+CUresult cuGetErrorString(CUresult result, const char **text)
+{
+	return describe_result(result, false, text);
+}
+
+static CUresult check_query(const void *answer, CUdevice device)
+{
+	return answer ? sim_check_device(device) : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuDeviceGet(CUdevice *device, int ordinal)
+{
+	SIM_LOCKED(check_query(device, ordinal));
+
+	*device = ordinal;
+	return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetCount(int *count)
+{
+	SIM_LOCKED(check_query(count, 0));
+
+	*count = sim_driver.settings.devices;
+	return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetName(char *name, int size, CUdevice device)
+{
+	SIM_LOCKED(check_query(size > 0 ? name : NULL, device));
+
+	snprintf(name, size, "ptxio simulator");
+	return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetUuid_v2(CUuuid *uuid, CUdevice device)
+{
+	SIM_LOCKED(check_query(uuid, device));
+
+	*uuid = (CUuuid){ "ptxio simulator" };
+	uuid->bytes[sizeof(uuid->bytes) - 1] = device;
+	return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceTotalMem_v2(size_t *size, CUdevice device)
+{
+	SIM_LOCKED(check_query(size, device));
+
+	*size = sim_driver.settings.memory;
+	return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceComputeCapability(int *major, int *minor, CUdevice device)
+{
+	SIM_LOCKED(check_query(major ? minor : NULL, device));
+
+	*major = sim_driver.settings.arch / 10;
+	*minor = sim_driver.settings.arch % 10;
+	return CUDA_SUCCESS;
+}
+
+/* A feature that is not listed is absent. */
+CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute,
+			      CUdevice device)
+{
+#define HAVE(name) [CU_DEVICE_ATTRIBUTE_##name]
+	SIM_LOCKED(check_query(value, device));
+	const int values[DEVICE_ATTRIBUTE_COUNT] = {
+		HAVE(MAX_THREADS_PER_BLOCK) = SIM_MAX_BLOCK_THREADS,
+		HAVE(MAX_BLOCK_DIM_X) = SIM_MAX_BLOCK_THREADS,
+		HAVE(MAX_BLOCK_DIM_Y) = SIM_MAX_BLOCK_THREADS,
+		HAVE(MAX_BLOCK_DIM_Z) = SIM_MAX_BLOCK_Z,
+		HAVE(MAX_GRID_DIM_X) = INT_MAX,
+		HAVE(MAX_GRID_DIM_Y) = SIM_MAX_GRID_YZ,
+		HAVE(MAX_GRID_DIM_Z) = SIM_MAX_GRID_YZ,
+		HAVE(MAX_SHARED_MEMORY_PER_BLOCK) = SIM_MAX_STATIC_SHARED,
+		HAVE(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) = SIM_MAX_SHARED,
+		HAVE(MAX_SHARED_MEMORY_PER_MULTIPROCESSOR) = SIM_MAX_SHARED,
+		HAVE(TOTAL_CONSTANT_MEMORY) = SIM_MAX_CONST,
+		HAVE(WARP_SIZE) = SIM_WARP_SIZE,
+		HAVE(MAX_PITCH) = INT_MAX,
+		HAVE(MAX_REGISTERS_PER_BLOCK) = SIM_REGISTER_FILE,
+		HAVE(MAX_REGISTERS_PER_MULTIPROCESSOR) = SIM_REGISTER_FILE,
+		HAVE(CLOCK_RATE) = 1000000, /* kHz: a tick is a nanosecond */
+		HAVE(MULTIPROCESSOR_COUNT) = SIM_MULTIPROCESSORS,
+		HAVE(MAX_THREADS_PER_MULTIPROCESSOR) = SIM_MAX_BLOCK_THREADS,
+		HAVE(MAX_BLOCKS_PER_MULTIPROCESSOR) =
+			SIM_RESIDENT_WARPS / SIM_MULTIPROCESSORS,
+		HAVE(COMPUTE_CAPABILITY_MAJOR) = sim_driver.settings.arch / 10,
+		HAVE(COMPUTE_CAPABILITY_MINOR) = sim_driver.settings.arch % 10,
+		HAVE(PCI_BUS_ID) = device,
+		HAVE(GPU_OVERLAP) = 1,
+		HAVE(ASYNC_ENGINE_COUNT) = 1,
+		HAVE(CONCURRENT_KERNELS) = 1,
+		HAVE(UNIFIED_ADDRESSING) = 1,
+		HAVE(MANAGED_MEMORY) = 1,
+		HAVE(CAN_MAP_HOST_MEMORY) = 1,
+		HAVE(HOST_REGISTER_SUPPORTED) = 1,
+		HAVE(CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM) = 1,
+	};
+#undef HAVE
+
+	if (attribute < 1 || attribute >= DEVICE_ATTRIBUTE_COUNT)
+		return CUDA_ERROR_INVALID_VALUE;
+	*value = values[attribute];
+	return CUDA_SUCCESS;
+}

@@ -1,0 +1,186 @@
+/*
+ * The objects behind the Driver API. One lock guards them all; kernels run
+ * outside it, on one worker thread per context.
+ */
+#ifndef SIM_DRIVER_H
+#define SIM_DRIVER_H
+
+#include <sys/types.h>
+
+#include "src/sim/run/machine.h"
+
+#define SIM_LIMIT_COUNT (CU_LIMIT_MALLOC_HEAP_SIZE + 1)
+
+/* The head of each object that a client names, so that it can be checked. */
+struct sim_handle {
+	struct sim_handle *next;
+};
+
+/* A point in a stream, which events and waits share. */
+struct sim_marker {
+	unsigned int references;
+	bool reached;
+	uint64_t time;
+};
+
+enum sim_work_kind {
+	SIM_KERNEL,
+	SIM_COPY,
+	SIM_FILL,
+	SIM_RECORD,
+	SIM_WAIT,
+	SIM_CALLBACK,
+};
+
+struct sim_work {
+	enum sim_work_kind kind;
+	struct sim_work *next;
+	uint64_t serial;
+	bool started;
+	void *owned; /* freed with the work */
+	struct sim_marker *marker;
+	union {
+		struct sim_grid grid;
+		struct {
+			uint8_t *to;
+			const uint8_t *from;
+			size_t size;
+			uint32_t pattern, pattern_size;
+		} transfer;
+		struct {
+			CUstreamCallback with_status;
+			CUhostFn plain;
+			CUstream stream;
+			void *data;
+		} callback;
+	};
+};
+
+struct CUstream_st {
+	struct sim_handle handle;
+	CUcontext context;
+	CUstream next; /* in its context */
+	unsigned int flags;
+	struct sim_work *first, *last;
+	unsigned int waiters;
+	bool destroyed;
+};
+
+struct CUevent_st {
+	struct sim_handle handle;
+	CUcontext context;
+	unsigned int flags;
+	struct sim_marker *marker; /* NULL until it is recorded */
+};
+
+struct CUmod_st {
+	struct sim_handle handle;
+	CUcontext context;
+	struct sim_program program;
+};
+
+struct CUctx_st {
+	struct sim_handle handle;
+	CUdevice device;
+	CUresult error; /* sticky */
+	size_t limits[SIM_LIMIT_COUNT];
+	uint64_t memory_used;
+	struct CUstream_st legacy; /* the first of its streams */
+	uint64_t work_serial;
+	unsigned int users; /* threads that wait inside the driver */
+
+	pthread_t worker;
+	pthread_cond_t wakeup;
+	bool has_worker, stopping, in_callback;
+	bool attention; /* tells the worker, without the lock, to look again */
+	struct sim_machine machine;
+};
+
+struct sim_device {
+	uint64_t memory_used;
+	CUcontext primary;
+	unsigned int primary_references;
+};
+
+struct sim_driver {
+	pthread_mutex_t lock;
+	pthread_cond_t work_done;
+	pid_t process; /* 0 until cuInit has succeeded */
+	struct sim_settings settings;
+	struct sim_device devices[SIM_MAX_DEVICES];
+	struct sim_handle *contexts, *streams, *events, *modules, *links;
+};
+
+extern struct sim_driver sim_driver;
+
+/* An API function takes the lock with one of these, and holds it to its end. */
+#define SIM_LOCKED(check)                                                   \
+	__attribute__((cleanup(sim_unlock), unused)) int held = sim_lock(); \
+	CUresult status = (check);                                          \
+	if (status)                                                         \
+	return status
+#define SIM_ENTER() SIM_LOCKED(sim_check_initialised())
+#define SIM_ENTER_CONTEXT(context) \
+	CUcontext context;         \
+	SIM_LOCKED(sim_current_context(&(context)))
+
+/* device.c */
+int sim_lock(void);
+void sim_unlock(const int *held);
+CUresult sim_check_initialised(void);
+CUresult sim_check_device(CUdevice device);
+void sim_add_handle(struct sim_handle **list, struct sim_handle *handle);
+void sim_remove_handle(struct sim_handle **list, struct sim_handle *handle);
+bool sim_has_handle(struct sim_handle *list, const void *handle);
+
+/* context.c: fails with the context's sticky error, if it has one. */
+CUresult sim_current_context(CUcontext *context);
+uint64_t sim_free_memory(CUcontext context);
+/* Takes memory from the device, or with a negative size returns it. */
+bool sim_charge(CUcontext context, int64_t size);
+
+/* allocate.c: the region with the whole range, if the host may name it. */
+const struct sim_region *sim_client_region(uint64_t address, uint64_t size);
+
+/* stream.c */
+CUresult sim_find_stream(CUcontext context, CUstream handle, CUstream *stream);
+/* Frees the destroyed streams whose work is done. */
+void sim_reap_streams(CUcontext context);
+void sim_release_streams(CUcontext context);
+void sim_drop_marker(struct sim_marker *marker);
+
+/* worker.c; the waits release the lock meanwhile. */
+/* Takes over @work and what it owns, even on failure. */
+CUresult sim_submit(CUstream stream, struct sim_work *work);
+/* Whether work submitted now would have nothing to wait for. */
+bool sim_stream_is_idle(CUstream stream);
+CUresult sim_await_stream(CUstream stream);
+CUresult sim_await_context(CUcontext context);
+CUresult sim_await_marker(CUcontext context, struct sim_marker *marker);
+void sim_stop_worker(CUcontext context);
+void sim_run_transfer(const struct sim_work *work);
+
+/* module.c */
+void sim_release_modules(CUcontext context);
+/* The kernel behind a function of the context's modules, or NULL. */
+struct sim_kernel *sim_find_kernel(CUcontext context, CUfunction function);
+
+/* jit.c */
+struct sim_jit_log {
+	struct sim_jit_buffer {
+		char *text;
+		size_t size;
+	} errors, info;
+};
+
+CUresult sim_read_jit_options(struct sim_jit_log *log, unsigned int count,
+			      CUjit_option *options, void **values);
+/* Links a PTX text, or an image that cuLinkComplete made. */
+CUresult sim_build_module(CUcontext context, const void *image,
+			  const struct sim_jit_log *log, CUmodule *module);
+void sim_discard_module(CUmodule module);
+void sim_forget_links(CUcontext context);
+/* A file's bytes with a NUL after them, for free(); or NULL. */
+char *sim_read_file(const char *path, size_t *size);
+
+#endif

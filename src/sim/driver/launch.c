@@ -1,0 +1,200 @@
+/* Kernels: their attributes, their occupancy and their launch. */
+#include <limits.h>
+#include <stdlib.h>
+
+#include "src/sim/driver/driver.h"
+
+/* No registers are allocated, so every kernel claims what fills a block. */
+#define REGISTERS_PER_THREAD (SIM_REGISTER_FILE / SIM_MAX_BLOCK_THREADS)
+
+#define ENTER_KERNEL(context, kernel, function)                         \
+	SIM_ENTER_CONTEXT(context);                                     \
+	struct sim_kernel *kernel = sim_find_kernel(context, function); \
+	if (!(kernel))                                                  \
+	return CUDA_ERROR_INVALID_HANDLE
+
+static uint32_t max_threads(const struct sim_kernel *kernel)
+{
+	uint32_t stated = kernel->item->max_threads;
+
+	return stated ? SIM_MIN(stated, SIM_MAX_BLOCK_THREADS) :
+			SIM_MAX_BLOCK_THREADS;
+}
+
+CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute,
+			    CUfunction function)
+{
+#define HAVE(name) [CU_FUNC_ATTRIBUTE_##name]
+	ENTER_KERNEL(context, kernel, function);
+	const int values[] = {
+		HAVE(MAX_THREADS_PER_BLOCK) = max_threads(kernel),
+		HAVE(SHARED_SIZE_BYTES) = kernel->shared_size,
+		HAVE(CONST_SIZE_BYTES) = kernel->const_size,
+		HAVE(LOCAL_SIZE_BYTES) = kernel->function->local_size,
+		HAVE(NUM_REGS) = REGISTERS_PER_THREAD,
+		HAVE(PTX_VERSION) = kernel->function->unit->module.target,
+		HAVE(BINARY_VERSION) = sim_driver.settings.arch,
+		HAVE(MAX_DYNAMIC_SHARED_SIZE_BYTES) =
+			kernel->max_dynamic_shared,
+		HAVE(PREFERRED_SHARED_MEMORY_CARVEOUT) = -1,
+	};
+#undef HAVE
+
+	if (!value || attribute >= sizeof(values) / sizeof(*values))
+		return CUDA_ERROR_INVALID_VALUE;
+	*value = values[attribute];
+	return CUDA_SUCCESS;
+}
+
+CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute,
+			    int value)
+{
+	ENTER_KERNEL(context, kernel, function);
+
+	if (attribute == CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT)
+		return CUDA_SUCCESS;
+	if (attribute != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES ||
+	    value < 0 || value + kernel->shared_size > SIM_MAX_SHARED)
+		return CUDA_ERROR_INVALID_VALUE;
+	kernel->max_dynamic_shared = value;
+	return CUDA_SUCCESS;
+}
+
+static int blocks_per_multiprocessor(int threads)
+{
+	return SIM_MAX_BLOCK_THREADS / sim_align_up(threads, SIM_WARP_SIZE);
+}
+
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks,
+						     CUfunction function,
+						     int threads, size_t shared)
+{
+	ENTER_KERNEL(context, kernel, function);
+
+	if (!blocks || threads <= 0)
+		return CUDA_ERROR_INVALID_VALUE;
+	*blocks = shared > kernel->max_dynamic_shared ?
+			  0 :
+			  blocks_per_multiprocessor(threads);
+	return CUDA_SUCCESS;
+}
+
+CUresult cuOccupancyMaxPotentialBlockSize(int *blocks, int *threads,
+					  CUfunction function,
+					  CUoccupancyB2DSize shared_for
+					  __attribute__((unused)),
+					  size_t shared __attribute__((unused)),
+					  int limit)
+{
+	ENTER_KERNEL(context, kernel, function);
+
+	if (!blocks || !threads || limit < 0)
+		return CUDA_ERROR_INVALID_VALUE;
+	*threads = max_threads(kernel);
+	if (limit && limit < *threads)
+		*threads = limit;
+	*blocks = SIM_MULTIPROCESSORS * blocks_per_multiprocessor(*threads);
+	return CUDA_SUCCESS;
+}
+
+static CUresult check_shape(const struct sim_launch *launch)
+{
+	const struct sim_kernel *kernel = launch->kernel;
+	const uint32_t *grid = launch->grid, *block = launch->block;
+	const uint32_t *required = kernel->item->required_block;
+	sim_u128 threads = (sim_u128)block[0] * block[1] * block[2];
+
+	if (!threads || threads > max_threads(kernel) ||
+	    block[2] > SIM_MAX_BLOCK_Z ||
+	    (required[0] &&
+	     memcmp(required, block, sizeof(launch->block)) != 0))
+		return CUDA_ERROR_INVALID_VALUE;
+	if (grid[0] - 1 >= INT_MAX || grid[1] - 1 >= SIM_MAX_GRID_YZ ||
+	    grid[2] - 1 >= SIM_MAX_GRID_YZ ||
+	    launch->dynamic_shared > kernel->max_dynamic_shared)
+		return CUDA_ERROR_INVALID_VALUE;
+	return kernel->shared_size > SIM_MAX_STATIC_SHARED ?
+		       CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES :
+		       CUDA_SUCCESS;
+}
+
+static bool copy_listed_params(const struct sim_launch *launch, void **values)
+{
+	const struct ptx_signature *signature =
+		&launch->kernel->item->signature;
+	uint64_t offset = 0;
+
+	for (uint32_t i = 0; i < signature->param_count; i++) {
+		const struct ptx_variable *param = &signature->params[i];
+
+		if (!values || !values[i])
+			return false;
+		offset = sim_param_offset(param, offset);
+		memcpy(launch->params + offset, values[i], param->size);
+		offset += param->size;
+	}
+	return true;
+}
+
+static bool copy_packed_params(const struct sim_launch *launch, void **extra)
+{
+	const size_t *size = NULL;
+	const void *buffer = NULL;
+
+	for (; extra[0] != CU_LAUNCH_PARAM_END; extra += 2) {
+		if (extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER)
+			buffer = extra[1];
+		else if (extra[0] == CU_LAUNCH_PARAM_BUFFER_SIZE)
+			size = extra[1];
+		else
+			return false;
+	}
+	if (!buffer || !size)
+		return !launch->kernel->param_size;
+	if (*size < launch->kernel->param_size)
+		return false;
+	memcpy(launch->params, buffer, launch->kernel->param_size);
+	return true;
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned int grid_x,
+			unsigned int grid_y, unsigned int grid_z,
+			unsigned int block_x, unsigned int block_y,
+			unsigned int block_z, unsigned int shared,
+			CUstream handle, void **params, void **extra)
+{
+	ENTER_KERNEL(context, kernel, function);
+	struct sim_work work = {
+		.kind = SIM_KERNEL,
+		.grid.launch = { kernel,
+				 { grid_x, grid_y, grid_z },
+				 { block_x, block_y, block_z },
+				 shared,
+				 context->limits[CU_LIMIT_STACK_SIZE],
+				 NULL },
+	};
+	struct sim_launch *launch = &work.grid.launch;
+	CUstream stream;
+
+	if (sim_find_stream(context, handle, &stream) ||
+	    stream->context != context)
+		return CUDA_ERROR_INVALID_HANDLE;
+	status = params && extra ? CUDA_ERROR_INVALID_VALUE :
+				   check_shape(launch);
+	if (status)
+		return status;
+	work.owned = launch->params =
+		calloc(1, kernel->param_size + SIM_MAX_ACCESS);
+	if (!launch->params)
+		return CUDA_ERROR_OUT_OF_MEMORY;
+	if (!(extra ? copy_packed_params(launch, extra) :
+		      copy_listed_params(launch, params))) {
+		free(launch->params);
+		return CUDA_ERROR_INVALID_VALUE;
+	}
+	sim_flush_output(&context->machine.output);
+	status = sim_submit(stream, &work);
+	if (!status && sim_driver.settings.blocking_launch)
+		status = sim_await_stream(stream);
+	return status;
+}

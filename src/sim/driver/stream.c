@@ -1,0 +1,279 @@
+/* Streams, events and callbacks. */
+#include <stdlib.h>
+
+#include "src/sim/driver/driver.h"
+
+CUresult sim_find_stream(CUcontext context, CUstream handle, CUstream *stream)
+{
+	if (!handle || handle == CU_STREAM_LEGACY ||
+	    handle == CU_STREAM_PER_THREAD) {
+		*stream = &context->legacy;
+		return CUDA_SUCCESS;
+	}
+	if (!sim_has_handle(sim_driver.streams, handle))
+		return CUDA_ERROR_INVALID_HANDLE;
+	*stream = handle;
+	return handle->context->error;
+}
+
+/* A stream of the client's own needs no current context. */
+static CUresult find_any_stream(CUstream handle, CUstream *stream)
+{
+	CUcontext context = NULL;
+	CUresult status = (uintptr_t)handle > (uintptr_t)CU_STREAM_PER_THREAD ?
+				  sim_check_initialised() :
+				  sim_current_context(&context);
+
+	return status ? status : sim_find_stream(context, handle, stream);
+}
+
+#define ENTER_STREAM(stream, handle) \
+	CUstream stream;             \
+	SIM_LOCKED(find_any_stream(handle, &(stream)))
+
+void sim_drop_marker(struct sim_marker *marker)
+{
+	if (marker && !--marker->references)
+		free(marker);
+}
+
+void sim_reap_streams(CUcontext context)
+{
+	for (CUstream *place = &context->legacy.next; *place;) {
+		CUstream stream = *place;
+
+		if (stream->destroyed && !stream->first && !stream->waiters) {
+			*place = stream->next;
+			free(stream);
+		} else {
+			place = &stream->next;
+		}
+	}
+}
+
+static void destroy_stream(CUstream stream)
+{
+	sim_remove_handle(&sim_driver.streams, &stream->handle);
+	stream->destroyed = true;
+}
+
+static void destroy_event(CUevent event)
+{
+	sim_remove_handle(&sim_driver.events, &event->handle);
+	sim_drop_marker(event->marker);
+	free(event);
+}
+
+void sim_release_streams(CUcontext context)
+{
+	for (CUstream each = context->legacy.next; each; each = each->next)
+		if (!each->destroyed)
+			destroy_stream(each);
+	sim_reap_streams(context);
+	for (struct sim_handle *each = sim_driver.events, *next; each;
+	     each = next) {
+		next = each->next;
+		if (((CUevent)each)->context == context)
+			destroy_event((CUevent)each);
+	}
+}
+
+CUresult cuStreamCreate(CUstream *result, unsigned int flags)
+{
+	SIM_ENTER_CONTEXT(context);
+	CUstream stream;
+
+	if (!result || flags & ~CU_STREAM_NON_BLOCKING)
+		return CUDA_ERROR_INVALID_VALUE;
+	stream = calloc(1, sizeof(*stream));
+	if (!stream)
+		return CUDA_ERROR_OUT_OF_MEMORY;
+	stream->context = context;
+	stream->flags = flags;
+	stream->next = context->legacy.next;
+	context->legacy.next = stream;
+	sim_add_handle(&sim_driver.streams, &stream->handle);
+	*result = stream;
+	return CUDA_SUCCESS;
+}
+
+CUresult cuStreamDestroy_v2(CUstream stream)
+{
+	SIM_ENTER();
+
+	if (!sim_has_handle(sim_driver.streams, stream))
+		return CUDA_ERROR_INVALID_HANDLE;
+	destroy_stream(stream);
+	sim_reap_streams(stream->context);
+	return CUDA_SUCCESS;
+}
+
+CUresult cuStreamGetFlags(CUstream handle, unsigned int *flags)
+{
+	ENTER_STREAM(stream, handle);
+
+	if (!flags)
+		return CUDA_ERROR_INVALID_VALUE;
+	*flags = stream->flags;
+	return CUDA_SUCCESS;
+}
+
+CUresult cuStreamGetCtx(CUstream handle, CUcontext *context)
+{
+	ENTER_STREAM(stream, handle);
+
+	if (!context)
+		return CUDA_ERROR_INVALID_VALUE;
+	*context = stream->context;
+	return CUDA_SUCCESS;
+}
+
+CUresult cuStreamQuery(CUstream handle)
+{
+	ENTER_STREAM(stream, handle);
+	bool idle = stream == &stream->context->legacy ?
+			    sim_stream_is_idle(stream) :
+			    !stream->first;
+
+	return idle ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
+}
+
+CUresult cuStreamSynchronize(CUstream handle)
+{
+	ENTER_STREAM(stream, handle);
+
+	return sim_await_stream(stream);
+}
+
+CUresult cuStreamAddCallback(CUstream handle, CUstreamCallback callback,
+			     void *data, unsigned int flags)
+{
+	ENTER_STREAM(stream, handle);
+	struct sim_work work = { .kind = SIM_CALLBACK,
+				 .callback = { callback, NULL, handle, data } };
+
+	if (!callback || flags)
+		return CUDA_ERROR_INVALID_VALUE;
+	return sim_submit(stream, &work);
+}
+
+CUresult cuLaunchHostFunc(CUstream handle, CUhostFn function, void *data)
+{
+	ENTER_STREAM(stream, handle);
+	struct sim_work work = { .kind = SIM_CALLBACK,
+				 .callback = { NULL, function, handle, data } };
+
+	return function ? sim_submit(stream, &work) : CUDA_ERROR_INVALID_VALUE;
+}
+
+static CUresult check_event(CUevent event)
+{
+	if (!sim_has_handle(sim_driver.events, event))
+		return CUDA_ERROR_INVALID_HANDLE;
+	return event->context->error;
+}
+
+CUresult cuEventCreate(CUevent *result, unsigned int flags)
+{
+	SIM_ENTER_CONTEXT(context);
+
+	if (!result)
+		return CUDA_ERROR_INVALID_VALUE;
+	*result = calloc(1, sizeof(**result));
+	if (!*result)
+		return CUDA_ERROR_OUT_OF_MEMORY;
+	(*result)->context = context;
+	(*result)->flags = flags;
+	sim_add_handle(&sim_driver.events, &(*result)->handle);
+	return CUDA_SUCCESS;
+}
+
+CUresult cuEventDestroy_v2(CUevent event)
+{
+	SIM_ENTER();
+
+	if (!sim_has_handle(sim_driver.events, event))
+		return CUDA_ERROR_INVALID_HANDLE;
+	destroy_event(event);
+	return CUDA_SUCCESS;
+}
+
+CUresult cuEventRecord(CUevent event, CUstream handle)
+{
+	ENTER_STREAM(stream, handle);
+	struct sim_marker *marker;
+
+	if (check_event(event) || event->context != stream->context)
+		return CUDA_ERROR_INVALID_HANDLE;
+	marker = calloc(1, sizeof(*marker));
+	if (!marker)
+		return CUDA_ERROR_OUT_OF_MEMORY;
+	sim_drop_marker(event->marker);
+	event->marker = marker;
+	marker->references = 1;
+	if (!sim_stream_is_idle(stream)) {
+		marker->references++;
+		status = sim_submit(stream,
+				    &(struct sim_work){ .kind = SIM_RECORD,
+							.marker = marker });
+		if (!status)
+			return CUDA_SUCCESS;
+	}
+	marker->reached = true;
+	marker->time = sim_clock();
+	return status;
+}
+
+static bool is_pending(CUevent event)
+{
+	return event->marker && !event->marker->reached;
+}
+
+CUresult cuStreamWaitEvent(CUstream handle, CUevent event, unsigned int flags)
+{
+	ENTER_STREAM(stream, handle);
+
+	status = flags ? CUDA_ERROR_INVALID_VALUE : check_event(event);
+	if (status || !is_pending(event))
+		return status;
+	event->marker->references++;
+	return sim_submit(stream,
+			  &(struct sim_work){ .kind = SIM_WAIT,
+					      .marker = event->marker });
+}
+
+CUresult cuEventQuery(CUevent event)
+{
+	SIM_LOCKED(check_event(event));
+
+	return is_pending(event) ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
+}
+
+CUresult cuEventSynchronize(CUevent event)
+{
+	SIM_LOCKED(check_event(event));
+
+	return event->marker ? sim_await_marker(event->context, event->marker) :
+			       CUDA_SUCCESS;
+}
+
+CUresult cuEventElapsedTime_v2(float *milliseconds, CUevent start, CUevent end)
+{
+	SIM_LOCKED(check_event(start) ? check_event(start) : check_event(end));
+
+	if (!milliseconds)
+		return CUDA_ERROR_INVALID_VALUE;
+	if (!start->marker || !end->marker ||
+	    (start->flags | end->flags) & CU_EVENT_DISABLE_TIMING)
+		return CUDA_ERROR_INVALID_HANDLE;
+	if (is_pending(start) || is_pending(end))
+		return CUDA_ERROR_NOT_READY;
+	*milliseconds = S64(end->marker->time - start->marker->time) / 1e6;
+	return CUDA_SUCCESS;
+}
+
+/* Clients built before CUDA 12.8 ask for this name. */
+__attribute__((
+	visibility("default"),
+	alias("cuEventElapsedTime_v2"))) __typeof__(cuEventElapsedTime_v2)
+	cuEventElapsedTime;

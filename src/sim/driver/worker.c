@@ -1,0 +1,360 @@
+/* The thread that runs a context's streams, and the ways to wait for it. */
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "src/sim/driver/driver.h"
+
+/*
+ * When all threads wait, the worker spins at first, for the sake of latency,
+ * then yields its core, and sleeps if the next one is not due for a while.
+ */
+#define SPIN_TIME 5000
+#define SHORTEST_SLEEP 60000
+
+static bool is_blocking(CUstream stream)
+{
+	return !(stream->flags & CU_STREAM_NON_BLOCKING);
+}
+
+static bool has_work_before(CUstream stream, uint64_t serial)
+{
+	return stream->first && stream->first->serial < serial;
+}
+
+/* The legacy stream and the blocking ones wait for each other. */
+static bool is_held_up(CUstream stream, uint64_t serial)
+{
+	CUstream legacy = &stream->context->legacy;
+
+	if (has_work_before(stream, serial))
+		return true;
+	if (stream != legacy)
+		return is_blocking(stream) && has_work_before(legacy, serial);
+	for (CUstream other = legacy->next; other; other = other->next)
+		if (is_blocking(other) && has_work_before(other, serial))
+			return true;
+	return false;
+}
+
+bool sim_stream_is_idle(CUstream stream)
+{
+	return !is_held_up(stream, UINT64_MAX);
+}
+
+static void alert(CUcontext context)
+{
+	__atomic_store_n(&context->attention, true, __ATOMIC_RELAXED);
+	pthread_cond_signal(&context->wakeup);
+}
+
+static void free_work(struct sim_work *work)
+{
+	sim_drop_marker(work->marker);
+	free(work->owned);
+	free(work);
+}
+
+static void finish_first(CUstream stream)
+{
+	struct sim_work *work = stream->first;
+
+	if (work->kind == SIM_RECORD) {
+		work->marker->reached = true;
+		work->marker->time = sim_clock();
+		for (struct sim_handle *each = sim_driver.contexts; each;
+		     each = each->next)
+			alert((CUcontext)each);
+	}
+	stream->first = work->next;
+	stream->context->machine.progress++;
+	free_work(work);
+	pthread_cond_broadcast(&sim_driver.work_done);
+}
+
+void sim_run_transfer(const struct sim_work *work)
+{
+	uint8_t *to = work->transfer.to;
+	size_t size = work->transfer.size, step = work->transfer.pattern_size;
+
+	pthread_mutex_unlock(&sim_driver.lock);
+	if (work->kind == SIM_COPY)
+		memmove(to, work->transfer.from, size);
+	else if (step == 1)
+		memset(to, work->transfer.pattern, size);
+	else
+		for (size_t at = 0; at < size; at += step)
+			memcpy(to + at, &work->transfer.pattern, step);
+	pthread_mutex_lock(&sim_driver.lock);
+}
+
+static void run_callback(CUcontext context, const struct sim_work *work)
+{
+	CUresult error = context->error;
+
+	context->in_callback = true;
+	pthread_mutex_unlock(&sim_driver.lock);
+	sim_flush_output(&context->machine.output);
+	if (work->callback.with_status)
+		work->callback.with_status(work->callback.stream, error,
+					   work->callback.data);
+	else if (!error)
+		work->callback.plain(work->callback.data);
+	pthread_mutex_lock(&sim_driver.lock);
+	context->in_callback = false;
+}
+
+static bool advance_kernel(CUcontext context, struct sim_work *work)
+{
+	if (!work->started && !context->error) {
+		work->started = true;
+		sim_start_grid(&context->machine, &work->grid);
+	}
+	if (work->started && !work->grid.finished && context->error)
+		sim_stop_grid(&work->grid);
+	return !work->started || work->grid.finished;
+}
+
+/* Returns whether the work is complete. After a fault, most is dropped. */
+static bool advance(CUcontext context, struct sim_work *work)
+{
+	switch (work->kind) {
+	case SIM_KERNEL:
+		return advance_kernel(context, work);
+	case SIM_WAIT:
+		return work->marker->reached || context->error;
+	case SIM_CALLBACK:
+		run_callback(context, work);
+		return true;
+	case SIM_RECORD:
+		return true;
+	default:
+		if (!context->error)
+			sim_run_transfer(work);
+		return true;
+	}
+}
+
+/* The lock may be dropped inside, but a stream with work is never freed. */
+static void advance_streams(CUcontext context)
+{
+	for (bool again = true; again;) {
+		again = false;
+		for (CUstream stream = &context->legacy; stream;
+		     stream = stream->next) {
+			if (stream->first &&
+			    !is_held_up(stream, stream->first->serial) &&
+			    advance(context, stream->first)) {
+				finish_first(stream);
+				again = true;
+			}
+		}
+	}
+	sim_reap_streams(context);
+}
+
+static bool needs_attention(CUcontext context)
+{
+	return __atomic_load_n(&context->attention, __ATOMIC_RELAXED);
+}
+
+static unsigned int grid_count(const struct sim_machine *machine)
+{
+	unsigned int count = 0;
+
+	for (const struct sim_grid *grid = machine->grids; grid;
+	     grid = grid->next)
+		count++;
+	return count;
+}
+
+/* Runs kernels until the streams need a look. Returns when to go on, or 0. */
+static uint64_t run_kernels(CUcontext context)
+{
+	struct sim_machine *machine = &context->machine;
+	unsigned int grids = grid_count(machine);
+	uint64_t idle_since = 0;
+
+	for (;;) {
+		uint64_t wake = sim_run_round(machine), now;
+
+		if (machine->fault || grid_count(machine) != grids ||
+		    needs_attention(context))
+			return 0;
+		if (machine->worked) {
+			idle_since = 0;
+			continue;
+		}
+		now = sim_now(machine);
+		if (wake > now + SHORTEST_SLEEP)
+			return wake;
+		if (!idle_since)
+			idle_since = now;
+		if (now - idle_since > SPIN_TIME)
+			sched_yield();
+	}
+}
+
+static void rest(CUcontext context, uint64_t wake)
+{
+	struct timespec until = { wake / 1000000000, wake % 1000000000 };
+
+	if (wake && !needs_attention(context))
+		pthread_cond_clockwait(&context->wakeup, &sim_driver.lock,
+				       CLOCK_MONOTONIC, &until);
+}
+
+static void *work_loop(void *argument)
+{
+	CUcontext context = argument;
+
+	pthread_mutex_lock(&sim_driver.lock);
+	while (!context->stopping) {
+		uint64_t wake = SIM_NEVER;
+
+		__atomic_store_n(&context->attention, false, __ATOMIC_RELAXED);
+		advance_streams(context);
+		if (context->machine.grids) {
+			pthread_mutex_unlock(&sim_driver.lock);
+			wake = run_kernels(context);
+			pthread_mutex_lock(&sim_driver.lock);
+			context->error = context->machine.fault;
+		}
+		rest(context, wake);
+	}
+	pthread_mutex_unlock(&sim_driver.lock);
+	return NULL;
+}
+
+/* The application's signals must never be delivered to the worker. */
+static bool start_worker(CUcontext context)
+{
+	sigset_t all, before;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	context->has_worker =
+		!pthread_create(&context->worker, NULL, work_loop, context);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	if (context->has_worker)
+		pthread_setname_np(context->worker, "ptxio-sim");
+	return context->has_worker;
+}
+
+CUresult sim_submit(CUstream stream, struct sim_work *work)
+{
+	CUcontext context = stream->context;
+	struct sim_work *queued = malloc(sizeof(*queued));
+
+	if (!queued || context->stopping ||
+	    (!context->has_worker && !start_worker(context))) {
+		sim_drop_marker(work->marker);
+		free(work->owned);
+		free(queued);
+		return context->stopping ? CUDA_ERROR_DEINITIALIZED :
+					   CUDA_ERROR_OUT_OF_MEMORY;
+	}
+	*queued = *work;
+	queued->serial = ++context->work_serial;
+	if (stream->first)
+		stream->last->next = queued;
+	else
+		stream->first = queued;
+	stream->last = queued;
+	alert(context);
+	return CUDA_SUCCESS;
+}
+
+/* Returns false if the work will never be done. */
+static bool await_work(CUcontext context)
+{
+	if (context->stopping)
+		return false;
+	context->users++;
+	pthread_cond_wait(&sim_driver.work_done, &sim_driver.lock);
+	if (!--context->users && context->stopping)
+		pthread_cond_broadcast(&sim_driver.work_done);
+	return true;
+}
+
+static CUresult outcome(CUcontext context)
+{
+	sim_flush_output(&context->machine.output);
+	return context->stopping ? CUDA_ERROR_DEINITIALIZED : context->error;
+}
+
+CUresult sim_await_stream(CUstream stream)
+{
+	CUcontext context = stream->context;
+	uint64_t serial = context->work_serial + 1;
+
+	stream->waiters++;
+	while ((stream == &context->legacy ? is_held_up(stream, serial) :
+					     has_work_before(stream, serial)) &&
+	       await_work(context))
+		continue;
+	stream->waiters--;
+	return outcome(context);
+}
+
+static bool has_work(CUcontext context)
+{
+	CUstream stream = &context->legacy;
+
+	while (stream && !stream->first)
+		stream = stream->next;
+	return stream;
+}
+
+/* Memory may be freed after this, so it waits for later work as well. */
+CUresult sim_await_context(CUcontext context)
+{
+	while (has_work(context) && await_work(context))
+		continue;
+	return outcome(context);
+}
+
+CUresult sim_await_marker(CUcontext context, struct sim_marker *marker)
+{
+	marker->references++;
+	while (!marker->reached && await_work(context))
+		continue;
+	sim_drop_marker(marker);
+	return outcome(context);
+}
+
+void sim_stop_worker(CUcontext context)
+{
+	context->stopping = true;
+	alert(context);
+	pthread_cond_broadcast(&sim_driver.work_done);
+	if (context->has_worker) {
+		context->has_worker = false;
+		pthread_mutex_unlock(&sim_driver.lock);
+		pthread_join(context->worker, NULL);
+		pthread_mutex_lock(&sim_driver.lock);
+	}
+	while (context->users)
+		pthread_cond_wait(&sim_driver.work_done, &sim_driver.lock);
+}
+
+/* Leak checkers would blame the application for threads still running. */
+__attribute__((destructor)) static void stop_workers(void)
+{
+	if (sim_driver.process != getpid() ||
+	    pthread_mutex_trylock(&sim_driver.lock))
+		return;
+	for (struct sim_handle *each = sim_driver.contexts; each;
+	     each = each->next) {
+		CUcontext context = (CUcontext)each;
+
+		if (context->users || context->in_callback)
+			continue;
+		sim_stop_worker(context);
+		/* Later destructors may still use the context. */
+		context->stopping = false;
+	}
+	pthread_mutex_unlock(&sim_driver.lock);
+}

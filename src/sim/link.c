@@ -1,0 +1,228 @@
+/* Turns PTX modules into a program, step by step. */
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "src/sim/decode/decoder.h"
+#include "src/sim/settings.h"
+
+/* What a driver links in. Only this module may use the "runtime" opcode. */
+static const char runtime_text[] =
+	".version 6.0\n"
+	".target sm_30\n"
+	".address_size 64\n"
+	".weak .func (.reg .b64 p) malloc(.reg .b64 size)\n"
+	"{ runtime.malloc p, size; }\n"
+	".weak .func free(.reg .b64 p)\n"
+	"{ runtime.free p; }\n"
+	".weak .func (.reg .b32 n) vprintf(.reg .b64 text, .reg .b64 list)\n"
+	"{ runtime.vprintf n, text, list; }\n"
+	".weak .func __assertfail(.reg .b64 text, .reg .b64 file,\n"
+	"	.reg .b32 line, .reg .b64 function, .reg .b64 width)\n"
+	"{ runtime.assert text, file, line, function; }\n";
+
+void sim_link_error(struct sim_program *program, CUresult status,
+		    const struct sim_unit *unit, unsigned int line,
+		    const char *format, ...)
+{
+	size_t used = strlen(program->errors), room;
+	char message[768];
+	va_list args;
+	int size;
+
+	if (!program->status)
+		program->status = status;
+	va_start(args, format);
+	vsnprintf(message, sizeof(message), format, args);
+	va_end(args);
+	room = sizeof(program->errors) - used;
+	size = unit ? snprintf(program->errors + used, room,
+			       "%.256s, line %u: error: %s\n", unit->name, line,
+			       message) :
+		      snprintf(program->errors + used, room, "error: %s\n",
+			       message);
+	if ((size_t)size >= room)
+		program->errors[used] = '\0';
+}
+
+void *sim_program_alloc(struct sim_program *program, size_t size)
+{
+	void *memory = ptx_arena_alloc(&program->arena, size);
+
+	if (!memory)
+		sim_link_error(program, CUDA_ERROR_OUT_OF_MEMORY, NULL, 0,
+			       "out of memory");
+	return memory;
+}
+
+/* The PTX version that introduced a target, or 0 if there is no such target. */
+static unsigned int first_version_with(unsigned int target)
+{
+	static const uint8_t versions[] = {
+		[10] = 10,  [11] = 10,	[12] = 12,  [13] = 12,	[20] = 20,
+		[21] = 20,  [30] = 30,	[32] = 40,  [35] = 31,	[37] = 41,
+		[50] = 40,  [52] = 41,	[53] = 42,  [60] = 50,	[61] = 50,
+		[62] = 50,  [70] = 60,	[72] = 61,  [75] = 63,	[80] = 70,
+		[86] = 71,  [87] = 74,	[88] = 73,  [89] = 78,	[90] = 78,
+		[100] = 86, [101] = 86, [103] = 88, [110] = 90, [120] = 87,
+		[121] = 88,
+	};
+
+	return target < sizeof(versions) ? versions[target] : 0;
+}
+
+static bool runs_on(const struct ptx_module *module, unsigned int arch)
+{
+	if (module->target_suffix == 'a')
+		return module->target == arch;
+	if (module->target_suffix == 'f' && module->target / 10 != arch / 10)
+		return false;
+	return module->target <= arch;
+}
+
+static void check_header(struct sim_program *program,
+			 const struct sim_unit *unit)
+{
+	const struct ptx_module *module = &unit->module;
+	unsigned int needed = first_version_with(module->target);
+
+	if (module->version > SIM_PTX_VERSION)
+		sim_link_error(
+			program, CUDA_ERROR_UNSUPPORTED_PTX_VERSION, unit,
+			module->version_line,
+			"unsupported .version %u.%u; the newest is %u.%u",
+			module->version / 10, module->version % 10,
+			SIM_PTX_VERSION / 10, SIM_PTX_VERSION % 10);
+	else if (!runs_on(module, program->arch))
+		sim_link_error(
+			program, CUDA_ERROR_INVALID_PTX, unit,
+			module->target_line,
+			".target sm_%u%.1s cannot run on this sm_%u device",
+			module->target, &module->target_suffix, program->arch);
+	else if (!needed || module->target < 20)
+		sim_link_error(program, CUDA_ERROR_INVALID_PTX, unit,
+			       module->target_line, "unsupported .target sm_%u",
+			       module->target);
+	else if (module->version < needed)
+		sim_link_error(program, CUDA_ERROR_INVALID_PTX, unit,
+			       module->target_line,
+			       ".target sm_%u needs .version %u.%u or later",
+			       module->target, needed / 10, needed % 10);
+	else if (module->address_size != 64)
+		sim_link_error(program, CUDA_ERROR_INVALID_PTX, unit,
+			       module->address_size_line,
+			       "only .address_size 64 is supported");
+}
+
+static void add_unit(struct sim_program *program,
+		     const struct sim_source *source, bool is_runtime)
+{
+	struct sim_unit *unit = &program->units[program->unit_count];
+	char *name = sim_program_alloc(program, strlen(source->name) + 1);
+	struct ptx_diagnostic error;
+	int status;
+
+	if (!name)
+		return;
+	program->unit_count++;
+	unit->name = memcpy(name, source->name, strlen(source->name) + 1);
+	unit->is_runtime = is_runtime;
+	status =
+		ptx_parse(&unit->module, source->text, source->size, 1, &error);
+	if (status) {
+		sim_link_error(program,
+			       status == -ENOMEM ? CUDA_ERROR_OUT_OF_MEMORY :
+						   CUDA_ERROR_INVALID_PTX,
+			       unit, error.line, "%s", error.message);
+		return;
+	}
+	check_header(program, unit);
+	if (!is_runtime && unit->module.target < program->oldest_target)
+		program->oldest_target = unit->module.target;
+	unit->symbols = sim_program_alloc(
+		program, unit->module.item_count * sizeof(struct sim_symbol *));
+}
+
+static void place_function(struct sim_program *program,
+			   struct sim_symbol *symbol)
+{
+	struct sim_function *function =
+		sim_program_alloc(program, sizeof(*function));
+	struct sim_function **entry =
+		ptx_append(&program->functions, &program->function_count,
+			   sizeof(struct sim_function *));
+
+	if (!function || !entry) {
+		sim_link_error(program, CUDA_ERROR_OUT_OF_MEMORY, NULL, 0,
+			       "out of memory");
+		return;
+	}
+	function->name = symbol->item->name;
+	function->unit = symbol->unit;
+	symbol->function = function;
+	symbol->address =
+		SIM_CODE_BASE + SIM_CODE_STRIDE * (program->function_count - 1);
+	/* A kernel has an address, but a call cannot go there. */
+	if (symbol->item->kind == PTX_FUNC)
+		*entry = function;
+}
+
+static void place_symbols(struct sim_program *program)
+{
+	for (struct sim_symbol *symbol = program->symbols;
+	     symbol && !program->status; symbol = symbol->next) {
+		if (symbol->item->kind == PTX_VARIABLE)
+			sim_place_variable(program, symbol);
+		else if (symbol->item->defined && !symbol->item->alias_of)
+			place_function(program, symbol);
+	}
+}
+
+static void decode_symbols(struct sim_program *program)
+{
+	for (struct sim_symbol *symbol = program->symbols;
+	     symbol && !program->status; symbol = symbol->next)
+		if (symbol->item->body.end)
+			sim_decode(program, symbol);
+}
+
+CUresult sim_link(struct sim_program *program, const struct sim_source *sources,
+		  size_t count)
+{
+	static const struct sim_source runtime = { "the driver", runtime_text,
+						   sizeof(runtime_text) - 1 };
+
+	program->last_symbol = &program->symbols;
+	program->oldest_target = program->arch;
+	program->shared_end = SIM_SPACE_START;
+	program->units = sim_program_alloc(
+		program, (count + 1) * sizeof(*program->units));
+	for (size_t i = 0; i <= count && !program->status; i++)
+		add_unit(program, i < count ? &sources[i] : &runtime,
+			 i == count);
+	if (!program->status)
+		sim_resolve_symbols(program);
+	place_symbols(program);
+	decode_symbols(program);
+	if (!program->status)
+		sim_check_reachable(program);
+	return program->status;
+}
+
+void sim_program_release(struct sim_program *program)
+{
+	for (struct sim_symbol *symbol = program->symbols; symbol;
+	     symbol = symbol->next) {
+		if (symbol->region)
+			sim_free(symbol->region);
+		if (symbol->function)
+			free(symbol->function->joins);
+	}
+	for (size_t i = 0; i < program->unit_count; i++)
+		ptx_release(&program->units[i].module);
+	free((void *)program->functions);
+	ptx_table_release(&program->globals);
+	ptx_table_release(&program->mnemonics);
+	ptx_arena_release(&program->arena);
+}

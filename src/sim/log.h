@@ -1,0 +1,11 @@
+/* The driver's error log, which cuLogsDumpToMemory reads. Thread-safe. */
+#ifndef SIM_LOG_H
+#define SIM_LOG_H
+
+/* Adds a line. If no client has fetched it by exit, it goes to stderr. */
+__attribute__((format(printf, 1, 2))) void sim_log(const char *format, ...);
+
+/* Adds a line that is worth printing only if an error follows. */
+__attribute__((format(printf, 1, 2))) void sim_note(const char *format, ...);
+
+#endif

@@ -1,0 +1,109 @@
+/* A program: PTX modules, linked and decoded, with their variables placed. */
+#ifndef SIM_PROGRAM_H
+#define SIM_PROGRAM_H
+
+#include "src/cuda/api.h"
+#include "src/sim/code.h"
+
+struct sim_source {
+	const char *name, *text;
+	size_t size;
+};
+
+struct sim_unit {
+	const char *name;
+	struct ptx_module module;    /* whose text is gone after linking */
+	struct sim_symbol **symbols; /* what each item stands for */
+	bool is_runtime;	     /* the driver's own functions */
+};
+
+struct sim_reference {
+	struct sim_symbol *symbol;
+	unsigned int line;
+	struct sim_reference *next;
+};
+
+struct sim_symbol {
+	const struct ptx_item *item; /* the definition, if there is one */
+	const struct sim_unit *unit;
+	uint64_t address; /* in its own state space */
+	struct sim_function *function;
+	struct sim_region *region;
+	struct sim_reference *references;
+	bool address_taken;
+	const struct sim_symbol *last_user;
+	struct sim_kernel *kernel; /* of an entry, once asked for */
+	uint64_t mark;
+	struct sim_symbol *next, *next_reached;
+};
+
+/* An entry, and what running it takes. */
+struct sim_kernel {
+	struct sim_program *program;
+	const struct ptx_item *item;
+	struct sim_function *function;
+	uint32_t param_size;
+	uint32_t shared_start, shared_end; /* spans the variables it uses */
+	uint32_t shared_size, const_size;
+	uint32_t max_dynamic_shared;
+	struct sim_kernel *next;
+};
+
+struct sim_program {
+	const void *owner; /* of its memory */
+	unsigned int arch;
+	uint64_t memory_limit, memory_used;
+
+	struct sim_unit *units;
+	size_t unit_count;
+	struct ptx_table globals;
+	struct sim_symbol *symbols, **last_symbol;
+	struct sim_kernel *kernels;
+	struct sim_function **functions; /* by address */
+	size_t function_count;
+	uint32_t shared_end;
+	unsigned int oldest_target;
+	uint64_t mark;
+	struct ptx_table mnemonics;
+	struct ptx_arena arena;
+
+	CUresult status;
+	char errors[2048]; /* lines */
+};
+
+/*
+ * Fills a program that is zeroed but for its owner, arch and memory limit.
+ * Whatever the result, sim_program_release() follows.
+ */
+CUresult sim_link(struct sim_program *program, const struct sim_source *sources,
+		  size_t count);
+void sim_program_release(struct sim_program *program);
+
+/* A definition of that name: a visible one, else the first internal one. */
+struct sim_symbol *sim_find_symbol(const struct sim_program *program,
+				   const char *name);
+/* NULL without memory. */
+struct sim_kernel *sim_kernel_of(struct sim_program *program,
+				 struct sim_symbol *entry);
+/* The offset of the parameter after @end, the end of the one before. */
+static inline uint64_t sim_param_offset(const struct ptx_variable *param,
+					uint64_t end)
+{
+	return sim_align_up(end, param->align);
+}
+
+/* For the parts of the linker: */
+
+__attribute__((format(printf, 5, 6))) void
+sim_link_error(struct sim_program *program, CUresult status,
+	       const struct sim_unit *unit, unsigned int line,
+	       const char *format, ...);
+/* Zeroed memory that lives as long as the program; NULL fails the link. */
+void *sim_program_alloc(struct sim_program *program, size_t size);
+struct sim_symbol *sim_new_symbol(struct sim_program *program,
+				  const struct sim_unit *unit,
+				  const struct ptx_item *item);
+void sim_resolve_symbols(struct sim_program *program);
+void sim_check_reachable(struct sim_program *program);
+
+#endif

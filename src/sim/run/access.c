@@ -1,0 +1,435 @@
+/* Checked access to memory: loads, stores, atomics and fences. */
+#include "src/sim/run/compute.h"
+#include "src/sim/run/inline.h"
+#include "src/sim/run/weak.h"
+
+enum intent {
+	LOAD,
+	STORE,
+	ATOMIC,
+};
+
+/* An access that has been found valid. */
+struct target {
+	const struct sim_region *region;
+	uint64_t address;
+	uint8_t *host;
+	unsigned int size;
+};
+
+static enum ptx_space space_of_window(uint64_t address)
+{
+	uint64_t space = (address - SIM_WINDOW_BASE) >> 32;
+
+	return space < PTX_SPACE_COUNT && sim_window(space) ? space :
+							      PTX_GENERIC;
+}
+
+static enum ptx_space space_of(const struct sim_region *region)
+{
+	return region->kind == SIM_CONST_VARIABLE ? PTX_CONST : PTX_GLOBAL;
+}
+
+const struct sim_region *sim_region_for(struct sim_thread *thread,
+					uint64_t address, enum ptx_space space)
+{
+	struct sim_machine *machine = thread->grid->machine;
+
+	switch (space ? space : space_of_window(address)) {
+	case PTX_LOCAL:
+		sim_show_stack(machine, thread);
+		return &sim_window_of(machine, SIM_STACK)[!space];
+	case PTX_PARAM:
+		return &sim_window_of(machine, SIM_PARAMETERS)[!space];
+	case PTX_SHARED:
+		return &sim_window_of(machine,
+				      U32(address) < SIM_DYNAMIC_SHARED_START ?
+					      SIM_STATIC_SHARED :
+					      SIM_DYNAMIC_SHARED)[!space];
+	default:
+		return sim_find_region(address);
+	}
+}
+
+static bool is_reachable(const struct sim_thread *thread,
+			 const struct sim_region *region, enum ptx_space space)
+{
+	if (region->kind >= SIM_STACK)
+		return !space || sim_window(space);
+	return (!space || space == space_of(region)) &&
+	       (region->owner == thread->grid->machine ||
+		region->kind >= SIM_PINNED);
+}
+
+static bool covers(const struct sim_region *region, uint64_t address,
+		   unsigned int size, enum intent intent)
+{
+	uint64_t offset = address - region->base;
+	uint64_t limit = intent == LOAD ? region->readable : region->writable;
+
+	/* The application's own memory has no padding for a load to overhang.
+	 */
+	if (intent == LOAD && region->kind != SIM_REGISTERED)
+		size = 1;
+	return offset < limit && size <= limit - offset;
+}
+
+static __attribute__((cold)) bool refuse(struct sim_thread *thread,
+					 const struct target *target,
+					 enum ptx_space space,
+					 enum intent intent)
+{
+	static const char *const verbs[] = { "load from", "store to",
+					     "atomic on" };
+	bool misaligned = target->address % target->size;
+	char action[64];
+
+	snprintf(action, sizeof(action), "%s %u-byte %s",
+		 misaligned ? "misaligned" : "invalid", target->size,
+		 verbs[intent]);
+	sim_fault_address(thread,
+			  misaligned ? CUDA_ERROR_MISALIGNED_ADDRESS :
+				       CUDA_ERROR_ILLEGAL_ADDRESS,
+			  action, target->address, space);
+	return false;
+}
+
+static bool locate(struct sim_thread *thread, struct target *target,
+		   enum ptx_space space, enum intent intent)
+{
+	const struct sim_region *region =
+		sim_region_for(thread, target->address, space);
+
+	if (!region || !is_reachable(thread, region, space) ||
+	    target->address & (target->size - 1) ||
+	    !covers(region, target->address, target->size, intent))
+		return refuse(thread, target, space, intent);
+	target->region = region;
+	target->host = region->host + (target->address - region->base);
+	return true;
+}
+
+static bool locate_operand(struct sim_thread *thread, struct target *target,
+			   const struct sim_insn *insn, enum intent intent)
+{
+	target->address = thread->r[insn->a] + insn->b;
+	target->size = insn->access.size;
+	return locate(thread, target, insn->access.space, intent);
+}
+
+static bool is_weak(const struct sim_thread *thread,
+		    const struct target *target)
+{
+	return thread->grid->weak && target->region->kind < SIM_STACK &&
+	       target->region->kind != SIM_CONST_VARIABLE;
+}
+
+static unsigned int word_count(const struct target *target)
+{
+	return (target->size + 7) / 8;
+}
+
+static struct sim_piece piece_of(const struct target *target, unsigned int word)
+{
+	return (struct sim_piece){ target->host + 8 * word,
+				   SIM_MIN(target->size, 8),
+				   sim_is_mapped(target->region) };
+}
+
+/* The host may be using the same word, so these are atomic. */
+static uint64_t read_piece(struct sim_piece piece)
+{
+	switch (piece.size) {
+	case 1:
+		return __atomic_load_n(piece.host, __ATOMIC_ACQUIRE);
+	case 2:
+		return __atomic_load_n((uint16_t *)piece.host,
+				       __ATOMIC_ACQUIRE);
+	case 4:
+		return __atomic_load_n((uint32_t *)piece.host,
+				       __ATOMIC_ACQUIRE);
+	default:
+		return __atomic_load_n((uint64_t *)piece.host,
+				       __ATOMIC_ACQUIRE);
+	}
+}
+
+static void write_piece(struct sim_piece piece, uint64_t value)
+{
+	if (piece.size == 1)
+		__atomic_store_n(piece.host, value, __ATOMIC_RELEASE);
+	else if (piece.size == 2)
+		__atomic_store_n((uint16_t *)piece.host, value,
+				 __ATOMIC_RELEASE);
+	else if (piece.size == 4)
+		__atomic_store_n((uint32_t *)piece.host, value,
+				 __ATOMIC_RELEASE);
+	else
+		__atomic_store_n((uint64_t *)piece.host, value,
+				 __ATOMIC_RELEASE);
+}
+
+static uint64_t plain_read(struct sim_thread *thread,
+			   const struct target *target, unsigned int word)
+{
+	struct sim_piece piece = piece_of(target, word);
+
+	thread->grid->counts.loads += piece.mapped && !word;
+	return is_weak(thread, target) ? sim_weak_load(thread, piece) :
+					 read_piece(piece);
+}
+
+static void deliver(struct sim_thread *thread, const struct sim_insn *insn,
+		    unsigned int word, uint64_t value)
+{
+	if (insn->access.is_signed)
+		value = sim_extend(value,
+				   PTX_S8 + __builtin_ctz(insn->access.size));
+	thread->r[word ? insn->c : insn->d] = value;
+}
+
+/* Lets the instruction go straight to the region, unless it is watched. */
+static void remember(const struct sim_thread *thread, struct sim_insn *insn,
+		     const struct target *target)
+{
+	const struct sim_region *region = target->region;
+
+	if (is_weak(thread, target) ||
+	    (sim_is_mapped(region) &&
+	     (thread->grid->machine->settings->stats_file ||
+	      (region->kind == SIM_REGISTERED &&
+	       (region->base | region->size) % target->size))))
+		return;
+	insn->region = region;
+}
+
+bool sim_load(struct sim_thread *thread, struct sim_insn *insn)
+{
+	struct target target;
+
+	if (!locate_operand(thread, &target, insn, LOAD))
+		return false;
+	for (unsigned int word = 0; word < word_count(&target); word++)
+		deliver(thread, insn, word, plain_read(thread, &target, word));
+	remember(thread, insn, &target);
+	return true;
+}
+
+bool sim_peek(struct sim_thread *thread, uint64_t address, unsigned int size,
+	      uint64_t *value)
+{
+	struct target target = { .address = address, .size = size };
+
+	if (!locate(thread, &target, PTX_GENERIC, LOAD))
+		return false;
+	*value = plain_read(thread, &target, 0);
+	return true;
+}
+
+static bool weak_write(struct sim_thread *thread, const struct target *target,
+		       unsigned int word, uint64_t value)
+{
+	const uint32_t *rival =
+		sim_weak_store(thread, piece_of(target, word), value);
+
+	if (rival)
+		sim_fault(
+			thread, CUDA_ERROR_LAUNCH_FAILED,
+			"missing fence: thread (%u,%u,%u) of block (%u,%u,%u) "
+			"has not fenced since it loaded mapped memory at "
+			"0x%llx, so its load could see this store",
+			rival[0], rival[1], rival[2], rival[3], rival[4],
+			rival[5], (unsigned long long)target->address);
+	return !rival;
+}
+
+bool sim_store(struct sim_thread *thread, struct sim_insn *insn)
+{
+	struct target target;
+
+	if (!locate_operand(thread, &target, insn, STORE))
+		return false;
+	thread->grid->counts.stores += sim_is_mapped(target.region);
+	for (unsigned int word = 0; word < word_count(&target); word++) {
+		uint64_t value = thread->r[word ? insn->c : insn->d];
+
+		if (!is_weak(thread, &target))
+			write_piece(piece_of(&target, word), value);
+		else if (!weak_write(thread, &target, word, value))
+			return false;
+	}
+	remember(thread, insn, &target);
+	return true;
+}
+
+static void fence(struct sim_thread *thread,
+		  const struct sim_mnemonic *mnemonic)
+{
+	if (thread->grid->weak)
+		sim_weak_fence(thread, HAS(mnemonic, sys) ? SIM_SYSTEM_SCOPE :
+				       HAS(mnemonic, cta) ? SIM_BLOCK_SCOPE :
+							    SIM_DEVICE_SCOPE);
+	/* Pairs with the host application's own atomics and fences. */
+	if (HAS(mnemonic, sys))
+		__atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+enum sim_stop sim_fence(struct sim_thread *thread, const struct sim_insn *insn)
+{
+	fence(thread, insn->mnemonic);
+	return SIM_GO_ON;
+}
+
+static struct sim_piece settled_piece(struct sim_thread *thread,
+				      const struct target *target,
+				      unsigned int word)
+{
+	struct sim_piece piece = piece_of(target, word);
+
+	if (is_weak(thread, target))
+		sim_weak_settle(thread->grid->weak, piece);
+	return piece;
+}
+
+static void note_progress(struct sim_thread *thread)
+{
+	thread->grid->machine->progress++;
+	thread->grid->machine->worked = true;
+	thread->poll.insn = NULL;
+}
+
+/* A thread that sees the same value at the same place again is waiting. */
+static enum sim_stop note_poll(struct sim_thread *thread,
+			       const struct sim_insn *insn,
+			       const struct target *target, uint64_t value)
+{
+	struct sim_wait *poll = &thread->poll;
+	bool from_host = sim_is_mapped(target->region) ||
+			 target->region->kind == SIM_MANAGED;
+
+	if (target->region->kind == SIM_STACK)
+		return SIM_GO_ON;
+	if (poll->insn == insn && poll->address == target->address &&
+	    poll->value == value)
+		return from_host ? SIM_POLLED_HOST : SIM_POLLED_DEVICE;
+	thread->grid->machine->progress += from_host;
+	*poll = (struct sim_wait){ insn, target->address, value, 0 };
+	return SIM_GO_ON;
+}
+
+enum sim_stop sim_ordered_load(struct sim_thread *thread,
+			       const struct sim_insn *insn)
+{
+	struct target target;
+
+	if (!locate_operand(thread, &target, insn, LOAD))
+		return SIM_FAULTED;
+	thread->grid->counts.polls += sim_is_mapped(target.region);
+	for (unsigned int word = 0; word < word_count(&target); word++)
+		deliver(thread, insn, word,
+			read_piece(settled_piece(thread, &target, word)));
+	if (HAS(insn->mnemonic, acquire))
+		fence(thread, insn->mnemonic);
+	return note_poll(thread, insn, &target, thread->r[insn->d]);
+}
+
+enum sim_stop sim_ordered_store(struct sim_thread *thread,
+				const struct sim_insn *insn)
+{
+	struct target target;
+
+	if (!locate_operand(thread, &target, insn, STORE))
+		return SIM_FAULTED;
+	thread->grid->counts.stores += sim_is_mapped(target.region);
+	if (HAS(insn->mnemonic, release))
+		fence(thread, insn->mnemonic);
+	for (unsigned int word = 0; word < word_count(&target); word++)
+		write_piece(settled_piece(thread, &target, word),
+			    thread->r[word ? insn->c : insn->d]);
+	if (target.region->kind != SIM_STACK)
+		note_progress(thread);
+	return SIM_GO_ON;
+}
+
+/* In global memory, and only there, a GPU flushes subnormal singles. */
+static uint64_t float_sum(const struct target *target, enum ptx_type type,
+			  uint64_t a, uint64_t b)
+{
+	static const struct sim_form add = { .operands = "ttt",
+					     .variant = SIM_FLOAT_ADD };
+	struct sim_mnemonic mnemonic = { .form = &add, .type = type };
+
+	HAS(&mnemonic, ftz) =
+		type == PTX_F32 && target->region->kind < SIM_STACK;
+	return sim_float_arithmetic(&mnemonic, a, b, 0, 0);
+}
+
+static uint64_t updated(const struct sim_mnemonic *mnemonic, uint64_t old,
+			uint64_t b, uint64_t c)
+{
+	if (HAS(mnemonic, cas))
+		return old == b ? c : old;
+	if (HAS(mnemonic, exch))
+		return b;
+	if (HAS(mnemonic, inc))
+		return old >= b ? 0 : old + 1;
+	if (HAS(mnemonic, dec))
+		return !old || old > b ? b : old - 1;
+	return sim_fold(mnemonic, old, b);
+}
+
+static bool may_be_atomic(struct sim_thread *thread,
+			  const struct target *target)
+{
+	bool mapped = sim_is_mapped(target->region);
+
+	if (!mapped && target->region->kind != SIM_STACK)
+		return true;
+	sim_fault_address(thread, CUDA_ERROR_INVALID_ADDRESS_SPACE,
+			  mapped ? "read-modify-write, which the bus does not "
+				   "make atomic, on mapped memory at" :
+				   "atomic on local memory at",
+			  target->address, PTX_GENERIC);
+	return false;
+}
+
+enum sim_stop sim_atomic(struct sim_thread *thread, const struct sim_insn *insn)
+{
+	const struct sim_mnemonic *mnemonic = insn->mnemonic;
+	struct target target = { .address = thread->r[insn->a] + insn->b,
+				 .size = sim_type_size(mnemonic->type) };
+	uint64_t mask = sim_low_bits(8 * target.size), old, value;
+	uint64_t operand = thread->r[insn->c] & mask;
+	struct sim_piece piece;
+
+	if (!locate(thread, &target, mnemonic->space, ATOMIC) ||
+	    !may_be_atomic(thread, &target))
+		return SIM_FAULTED;
+	if (HAS(mnemonic, acquire) || HAS(mnemonic, release) ||
+	    HAS(mnemonic, acq_rel))
+		fence(thread, mnemonic);
+	piece = settled_piece(thread, &target, 0);
+	old = read_piece(piece);
+	value = sim_is_float(mnemonic->type) ?
+			float_sum(&target, mnemonic->type, old, operand) :
+			updated(mnemonic, old, operand, thread->r[insn->e]);
+	thread->r[insn->d] = old;
+	if ((value & mask) != old) {
+		write_piece(piece, value);
+		note_progress(thread);
+		return SIM_GO_ON;
+	}
+	if (HAS(mnemonic, cas) ? old != operand : HAS(mnemonic, exch) && old)
+		return SIM_LOCK_BUSY;
+	return note_poll(thread, insn, &target, old);
+}
+
+SIM_COMPUTATION(sim_is_in_space)
+{
+	const struct sim_region *region;
+
+	if (space_of_window(a))
+		return space_of_window(a) == mnemonic->space;
+	region = sim_find_region(a);
+	return (region ? space_of(region) : PTX_GLOBAL) == mnemonic->space;
+}

@@ -1,0 +1,363 @@
+/* Keeps as many blocks resident as a GPU would, and gives their warps turns. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "src/sim/log.h"
+#include "src/sim/run/weak.h"
+
+/* What shared memory holds at first: on a GPU, anything. */
+#define JUNK 0xa5
+
+/* How long all warps must be stuck on locks for that to be a deadlock. */
+#define DEADLOCK_PATIENCE 2000000000
+
+uint64_t sim_clock(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000000000ULL + now.tv_nsec;
+}
+
+uint64_t sim_now(struct sim_machine *machine)
+{
+	if (!machine->now)
+		machine->now = sim_clock();
+	return machine->now;
+}
+
+static void show(struct sim_machine *machine, enum sim_region_kind kind,
+		 enum ptx_space space, uint64_t base, uint8_t *host,
+		 uint64_t size)
+{
+	struct sim_region *window = sim_window_of(machine, kind);
+
+	for (int generic = 0; generic < 2; generic++) {
+		window[generic].base = base + (generic ? sim_window(space) : 0);
+		window[generic].host = host;
+		window[generic].size = window[generic].readable = size;
+		window[generic].writable = kind == SIM_PARAMETERS ? 0 : size;
+		window[generic].kind = kind;
+	}
+}
+
+static void show_block(const struct sim_block *block)
+{
+	const struct sim_launch *launch = &block->grid->launch;
+	const struct sim_kernel *kernel = launch->kernel;
+	struct sim_machine *machine = block->grid->machine;
+
+	show(machine, SIM_STATIC_SHARED, PTX_SHARED, kernel->shared_start,
+	     block->shared, kernel->shared_end - kernel->shared_start);
+	show(machine, SIM_DYNAMIC_SHARED, PTX_SHARED, SIM_DYNAMIC_SHARED_START,
+	     block->dynamic_shared, launch->dynamic_shared);
+	show(machine, SIM_PARAMETERS, PTX_PARAM, SIM_SPACE_START,
+	     launch->params, kernel->param_size);
+}
+
+void sim_machine_init(struct sim_machine *machine,
+		      const struct sim_settings *settings)
+{
+	*machine = (struct sim_machine){ .settings = settings,
+					 .random = settings->seed,
+					 .progress = 1,
+					 .output.lock =
+						 PTHREAD_MUTEX_INITIALIZER };
+	show(machine, SIM_STACK, PTX_LOCAL, SIM_SPACE_START, NULL, 0);
+}
+
+static void split_index(uint32_t *coordinates, uint64_t index,
+			const uint32_t shape[3])
+{
+	for (int i = 0; i < 3; index /= shape[i++])
+		coordinates[i] = index % shape[i];
+}
+
+static void identify(struct sim_thread *thread, uint32_t index)
+{
+	const struct sim_grid *grid = thread->grid;
+	const struct sim_launch *launch = &grid->launch;
+	uint32_t *special = thread->special;
+	uint32_t lane = index % SIM_WARP_SIZE, below = (1U << lane) - 1;
+
+	split_index(&special[SIM_TID_X], index, launch->block);
+	split_index(&special[SIM_CTAID_X], grid->blocks_started, launch->grid);
+	memcpy(&special[SIM_NTID_X], launch->block, sizeof(launch->block));
+	memcpy(&special[SIM_NCTAID_X], launch->grid, sizeof(launch->grid));
+	special[SIM_LANEID] = lane;
+	special[SIM_WARPID] = index / SIM_WARP_SIZE;
+	special[SIM_NWARPID] = SIM_RESIDENT_WARPS / SIM_MULTIPROCESSORS;
+	special[SIM_SMID] = grid->blocks_started % SIM_MULTIPROCESSORS;
+	special[SIM_NSMID] = SIM_MULTIPROCESSORS;
+	special[SIM_GRIDID] = grid->id;
+	special[SIM_LANEMASK_EQ] = below + 1;
+	special[SIM_LANEMASK_LT] = below;
+	special[SIM_LANEMASK_LE] = 2 * below + 1;
+	special[SIM_LANEMASK_GT] = ~(2 * below + 1);
+	special[SIM_LANEMASK_GE] = ~below;
+	special[SIM_DYNAMIC_SMEM] = launch->dynamic_shared;
+	special[SIM_TOTAL_SMEM] =
+		launch->dynamic_shared + launch->kernel->shared_size;
+}
+
+static void start_threads(struct sim_block *block)
+{
+	struct sim_grid *grid = block->grid;
+
+	for (uint32_t i = 0; i < grid->block_threads; i++) {
+		struct sim_thread *thread = &block->threads[i];
+		struct sim_warp *warp = &block->warps[i / SIM_WARP_SIZE];
+
+		if (!warp->live) {
+			warp->block = block;
+			warp->lanes = thread;
+			block->live_warps |= 1U << i / SIM_WARP_SIZE;
+		}
+		warp->live |= 1U << i % SIM_WARP_SIZE;
+		thread->warp = warp;
+		thread->grid = grid;
+		thread->serial = ++grid->thread_serial;
+		identify(thread, i);
+		if (!sim_start_thread(thread))
+			return;
+	}
+}
+
+static void fail_for_memory(struct sim_grid *grid)
+{
+	sim_log("the host has no memory left to run kernel %s",
+		grid->launch.kernel->item->name);
+	grid->machine->fault = CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+static uint32_t warps_per_block(const struct sim_grid *grid)
+{
+	return (grid->block_threads + SIM_WARP_SIZE - 1) / SIM_WARP_SIZE;
+}
+
+static void admit_block(struct sim_grid *grid, struct sim_block **place)
+{
+	const struct sim_kernel *kernel = grid->launch.kernel;
+	size_t fixed = sim_align_up(kernel->shared_end - kernel->shared_start,
+				    SIM_MAX_ACCESS);
+	size_t shared = fixed + grid->launch.dynamic_shared + SIM_MAX_ACCESS;
+	uint32_t warps = warps_per_block(grid);
+	struct sim_block *block =
+		calloc(1, sizeof(*block) + warps * sizeof(*block->warps));
+
+	if (block) {
+		*place = block;
+		grid->machine->resident_warps += warps;
+		block->grid = grid;
+		block->warp_count = warps;
+		block->threads =
+			calloc(grid->block_threads, sizeof(*block->threads));
+		block->shared = malloc(shared);
+	}
+	if (!block || !block->threads || !block->shared) {
+		fail_for_memory(grid);
+		return;
+	}
+	memset(block->shared, JUNK, shared);
+	block->dynamic_shared = block->shared + fixed;
+	start_threads(block);
+	grid->blocks_started++;
+}
+
+static void remove_block(struct sim_block **place)
+{
+	struct sim_block *block = *place;
+
+	*place = block->next;
+	block->grid->machine->resident_warps -= block->warp_count;
+	for (uint32_t i = 0; block->threads && i < block->grid->block_threads;
+	     i++)
+		sim_release_thread(&block->threads[i]);
+	free(block->threads);
+	free(block->shared);
+	free(block);
+}
+
+void sim_start_grid(struct sim_machine *machine, struct sim_grid *grid)
+{
+	const struct sim_launch *launch = &grid->launch;
+	struct sim_grid **last = &machine->grids;
+
+	while (*last)
+		last = &(*last)->next;
+	*last = grid;
+	grid->machine = machine;
+	grid->id = ++machine->grid_serial;
+	grid->block_count =
+		(uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
+	grid->block_threads =
+		launch->block[0] * launch->block[1] * launch->block[2];
+	grid->schedule = machine->settings->schedule;
+	if (grid->schedule == SIM_AUTO)
+		grid->schedule = launch->kernel->program->oldest_target < 70 ?
+					 SIM_LOCKSTEP :
+					 SIM_INDEPENDENT;
+	machine->progress++;
+	if (machine->settings->weak_memory) {
+		grid->weak = sim_weak_create();
+		if (!grid->weak)
+			fail_for_memory(grid);
+	}
+}
+
+static void write_counts(const struct sim_grid *grid, const char *path)
+{
+	const struct sim_counts *counts = &grid->counts;
+	FILE *file = fopen(path, "ae");
+
+	if (file)
+		fprintf(file,
+			"instructions: %" PRIu64 "\nmapped_loads: %" PRIu64
+			"\nmapped_stores: %" PRIu64 "\nmapped_polls: %" PRIu64
+			"\n",
+			counts->instructions, counts->loads, counts->stores,
+			counts->polls);
+	if (!file || fclose(file))
+		sim_log("PTXIO_SIM_STATS: cannot write %s: %s", path,
+			strerror(errno));
+}
+
+void sim_stop_grid(struct sim_grid *grid)
+{
+	struct sim_machine *machine = grid->machine;
+	struct sim_grid **place = &machine->grids;
+
+	while (grid->blocks)
+		remove_block(&grid->blocks);
+	while (*place != grid)
+		place = &(*place)->next;
+	*place = grid->next;
+	free(grid->weak);
+	grid->finished = true;
+	if (machine->settings->stats_file)
+		write_counts(grid, machine->settings->stats_file);
+}
+
+/* An adversary lets half the warps sit out each round. */
+static bool sits_out(struct sim_grid *grid)
+{
+	return grid->schedule == SIM_ADVERSARIAL &&
+	       sim_random(grid->machine) & 1;
+}
+
+static uint64_t run_block(struct sim_block *block)
+{
+	struct sim_machine *machine = block->grid->machine;
+	uint64_t wake = SIM_NEVER;
+	bool shown = false;
+
+	for_each_lane(i, block->live_warps) {
+		struct sim_warp *warp = &block->warps[i];
+
+		if (warp->wake == SIM_NEVER ||
+		    (warp->wake && warp->wake > sim_now(machine)) ||
+		    sits_out(block->grid))
+			continue;
+		if (!shown)
+			show_block(block);
+		shown = true;
+		sim_run_warp(warp);
+	}
+	for_each_lane(i, block->live_warps)
+		wake = SIM_MIN(wake, block->warps[i].wake);
+	if (wake == SIM_NEVER && block->live_warps && !machine->fault)
+		sim_fault_deadlock(
+			machine, block,
+			"every thread of the block waits for others");
+	return wake;
+}
+
+static uint64_t run_grid(struct sim_grid *grid)
+{
+	struct sim_machine *machine = grid->machine;
+	struct sim_block **place = &grid->blocks;
+	uint64_t wake = SIM_NEVER;
+	bool admitted = false;
+
+	while (!machine->fault) {
+		uint64_t block_wake;
+
+		if (!*place) {
+			/* One at a time, so short blocks reuse warm memory. */
+			if (grid->blocks_started == grid->block_count ||
+			    machine->resident_warps + warps_per_block(grid) >
+				    SIM_RESIDENT_WARPS)
+				break;
+			if (admitted)
+				return 0;
+			admit_block(grid, place);
+			admitted = true;
+			continue;
+		}
+		block_wake = run_block(*place);
+		if ((*place)->live_warps) {
+			wake = SIM_MIN(wake, block_wake);
+			place = &(*place)->next;
+		} else {
+			remove_block(place);
+			wake = 0;
+		}
+	}
+	return wake;
+}
+
+static bool all_stalled(const struct sim_machine *machine)
+{
+	for (const struct sim_grid *grid = machine->grids; grid;
+	     grid = grid->next)
+		for (const struct sim_block *block = grid->blocks; block;
+		     block = block->next)
+			for_each_lane(i, block->live_warps)
+				if (block->warps[i].wake != SIM_NEVER &&
+				    block->warps[i].stalled_at !=
+					    machine->progress)
+					return false;
+	return true;
+}
+
+static void watch_for_deadlock(struct sim_machine *machine)
+{
+	if (machine->quiet_progress != machine->progress) {
+		machine->quiet_progress = machine->progress;
+		machine->quiet_since = 0;
+	} else if (!machine->quiet_since) {
+		machine->quiet_since = sim_now(machine);
+	} else if (sim_now(machine) - machine->quiet_since >
+			   DEADLOCK_PATIENCE &&
+		   all_stalled(machine)) {
+		sim_fault_deadlock(machine, NULL,
+				   "every warp spins on a lock or flag that no "
+				   "running thread changes");
+	}
+}
+
+uint64_t sim_run_round(struct sim_machine *machine)
+{
+	uint64_t wake = SIM_NEVER;
+
+	machine->now = 0;
+	machine->worked = false;
+	for (struct sim_grid *grid = machine->grids, *next; grid; grid = next) {
+		uint64_t grid_wake = run_grid(grid);
+
+		next = grid->next;
+		wake = SIM_MIN(wake, grid_wake);
+		if (machine->fault)
+			return 0;
+		if (!grid->blocks &&
+		    grid->blocks_started == grid->block_count) {
+			if (grid->weak)
+				sim_weak_drain(grid->weak);
+			sim_stop_grid(grid);
+		}
+	}
+	watch_for_deadlock(machine);
+	return wake;
+}

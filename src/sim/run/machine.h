@@ -1,0 +1,284 @@
+/*
+ * The state of one context's running kernels. A single host thread drives a
+ * machine, so only its output is locked.
+ */
+#ifndef SIM_MACHINE_H
+#define SIM_MACHINE_H
+
+#include <pthread.h>
+#include <stdio.h>
+
+#include "src/sim/program.h"
+#include "src/sim/settings.h"
+
+#define SIM_BARRIERS 16
+/* Joins have distinct sets of lanes, nested or apart, so 32 lanes need 31. */
+#define SIM_MAX_JOINS 32
+#define SIM_NEVER UINT64_MAX
+
+/* Runs the statement for each set bit of @mask, lowest first. */
+#define for_each_lane(lane, mask)                                     \
+	for (uint32_t lane##_rest = (mask), lane;                     \
+	     lane##_rest && ((lane) = __builtin_ctz(lane##_rest), 1); \
+	     lane##_rest &= lane##_rest - 1)
+
+enum sim_scope_level {
+	SIM_BLOCK_SCOPE,
+	SIM_DEVICE_SCOPE,
+	SIM_SYSTEM_SCOPE,
+	SIM_SCOPE_LEVELS
+};
+
+/* What a return needs to resume the caller. */
+struct sim_frame {
+	struct sim_insn *call;
+	struct sim_function *function;
+	uint32_t registers; /* the index of its slot 0 */
+	uint32_t stack_used;
+};
+
+/* A poll or a clock read that a thread may be repeating. */
+struct sim_wait {
+	const struct sim_insn *insn;
+	uint64_t address, value;
+	uint64_t since; /* when the repeats began, or 0 */
+};
+
+struct sim_thread {
+	uint64_t *r; /* slot 0 of the innermost frame */
+	struct sim_insn *pc;
+	uint32_t depth;
+	uint8_t join; /* its innermost one in the warp, or 0 */
+	struct sim_function *function;
+	uint8_t *stack;
+	uint32_t stack_used;
+
+	/* These grow as they are used. */
+	uint32_t stack_capacity, slot_capacity, frame_capacity;
+	uint64_t *slots;
+	struct sim_frame *frames;
+
+	struct sim_warp *warp;
+	struct sim_grid *grid;
+	uint32_t special[SIM_SPECIAL_COUNT];
+	uint64_t wake;
+	struct sim_wait poll, clock;
+
+	/* For weak memory: */
+	uint32_t serial;
+	uint64_t acquired[SIM_SCOPE_LEVELS];
+};
+
+/* Where lanes that went different ways wait for each other. */
+struct sim_join {
+	const struct sim_insn *pc;
+	uint32_t depth, members, arrived;
+	uint8_t parent, level;
+};
+
+struct sim_warp {
+	struct sim_block *block;
+	struct sim_thread *lanes;
+	/* Masks of lanes: */
+	uint32_t live;
+	uint32_t active;  /* those that run together now */
+	uint32_t parked;  /* at a join */
+	uint32_t waiting; /* at a collective instruction */
+	uint32_t sleeping;
+
+	uint8_t leader;
+	bool at_barrier;     /* counted, and waiting for other warps */
+	uint64_t wake;	     /* when it can next run */
+	uint64_t stalled_at; /* the machine's progress when last it was stuck */
+	uint64_t joins_used;
+	struct sim_join joins[SIM_MAX_JOINS];
+};
+
+struct sim_barrier {
+	uint32_t arrivals, expected; /* warps; none expected means all */
+	uint32_t waiters;	     /* a mask of warps */
+	uint32_t voters, yeas;
+};
+
+struct sim_block {
+	struct sim_grid *grid;
+	struct sim_block *next;
+	struct sim_thread *threads;
+	uint8_t *shared, *dynamic_shared;
+	uint32_t warp_count;
+	uint32_t live_warps; /* a mask */
+	struct sim_barrier barriers[SIM_BARRIERS];
+	uint64_t acquired[SIM_SCOPE_LEVELS];
+	struct sim_warp warps[];
+};
+
+/* What cuLaunchKernel asked for. */
+struct sim_launch {
+	const struct sim_kernel *kernel;
+	uint32_t grid[3], block[3];
+	uint32_t dynamic_shared, stack_limit;
+	uint8_t *params; /* padded to SIM_MAX_ACCESS */
+};
+
+struct sim_counts {
+	uint64_t instructions, loads, stores, polls;
+};
+
+struct sim_grid {
+	struct sim_launch launch;
+	struct sim_machine *machine;
+	struct sim_grid *next;
+	struct sim_block *blocks; /* the resident ones */
+	uint64_t blocks_started, block_count;
+	uint32_t block_threads, id, thread_serial;
+	enum sim_schedule schedule;
+	struct sim_weak *weak; /* NULL in the strong model */
+	struct sim_counts counts;
+	bool finished, noted_full_heap;
+};
+
+/* What vprintf has written, until the host flushes it. */
+struct sim_output {
+	pthread_mutex_t lock;
+	char *ring; /* overwrites its oldest bytes */
+	size_t capacity, start, size;
+};
+
+struct sim_machine {
+	const struct sim_settings *settings;
+	struct sim_grid *grids;
+	uint32_t resident_warps, grid_serial;
+	CUresult fault;
+
+	/* Indexed by kind, then by whether the address is generic. */
+	struct sim_region windows[SIM_REGION_KINDS - SIM_STACK][2];
+
+	uint64_t heap_limit, heap_used;
+	struct sim_output output;
+
+	uint64_t random;
+	uint64_t now;	   /* nanoseconds, or 0 if not read lately */
+	uint64_t progress; /* counts what other threads could be waiting for */
+	uint64_t quiet_progress, quiet_since;
+	bool worked; /* in the last round, as opposed to waiting */
+	uint64_t mark;
+};
+
+static inline struct sim_region *sim_window_of(struct sim_machine *machine,
+					       enum sim_region_kind kind)
+{
+	return machine->windows[kind - SIM_STACK];
+}
+
+static inline void sim_show_stack(struct sim_machine *machine,
+				  const struct sim_thread *thread)
+{
+	struct sim_region *window = sim_window_of(machine, SIM_STACK);
+
+	for (int i = 0; i < 2; i++) {
+		window[i].host = thread->stack;
+		window[i].readable = window[i].writable = thread->stack_used;
+	}
+}
+
+/* SplitMix64 */
+static inline uint64_t sim_mix(uint64_t value)
+{
+	value = (value ^ value >> 30) * 0xbf58476d1ce4e5b9;
+	value = (value ^ value >> 27) * 0x94d049bb133111eb;
+	return value ^ value >> 31;
+}
+
+static inline uint64_t sim_random(struct sim_machine *machine)
+{
+	return sim_mix(machine->random += 0x9e3779b97f4a7c15);
+}
+
+/* grid.c */
+void sim_machine_init(struct sim_machine *machine,
+		      const struct sim_settings *settings);
+/* The grid stays the caller's, and is in use until it is finished. */
+void sim_start_grid(struct sim_machine *machine, struct sim_grid *grid);
+/* Ends a grid early. */
+void sim_stop_grid(struct sim_grid *grid);
+/*
+ * Gives each resident warp a turn. Returns when there is next something to do:
+ * 0 for at once, else a time of sim_clock().
+ */
+uint64_t sim_run_round(struct sim_machine *machine);
+uint64_t sim_clock(void);
+uint64_t sim_now(struct sim_machine *machine);
+
+/* schedule.c */
+void sim_run_warp(struct sim_warp *warp);
+
+/*
+ * The interpreters run until something stops them or @fuel is spent: scalar.c
+ * for one thread with no join ahead, simt.c for a warp's active lanes.
+ */
+enum sim_stop sim_run_thread(struct sim_thread *thread, int64_t *fuel);
+enum sim_stop sim_run_lanes(struct sim_warp *warp, int64_t *fuel);
+
+/* join.c */
+/* The active lanes part ways at @insn, and will meet where all paths do. */
+void sim_diverge(struct sim_warp *warp, const struct sim_insn *insn,
+		 struct sim_function *function, uint32_t depth);
+void sim_arrive_at_join(struct sim_warp *warp);
+/* Completes the joins that waited only for lanes that have exited. */
+void sim_review_joins(struct sim_warp *warp);
+void sim_forget_joins(struct sim_warp *warp);
+
+/* postdominator.c; the function's length stands for its return. */
+uint32_t *sim_postdominators(const struct sim_function *function);
+
+/* stack.c */
+bool sim_start_thread(struct sim_thread *thread);
+void sim_release_thread(struct sim_thread *thread);
+/* The slow parts of a call; both report their faults. */
+bool sim_make_room(struct sim_thread *thread, const struct sim_function *callee,
+		   uint64_t stack_used);
+struct sim_function *sim_function_at(struct sim_thread *thread,
+				     uint64_t address);
+sim_effect sim_alloca, sim_save_stack, sim_restore_stack;
+
+/* access.c: the region that an address lies in or beside, or NULL */
+const struct sim_region *sim_region_for(struct sim_thread *thread,
+					uint64_t address, enum ptx_space space);
+/* Any load or store, where its cached region did not serve. */
+bool sim_load(struct sim_thread *thread, struct sim_insn *insn);
+bool sim_store(struct sim_thread *thread, struct sim_insn *insn);
+/* A plain, generic load for the driver's own functions. */
+bool sim_peek(struct sim_thread *thread, uint64_t address, unsigned int size,
+	      uint64_t *value);
+sim_effect sim_ordered_load, sim_ordered_store, sim_atomic, sim_fence;
+sim_computation sim_is_in_space;
+
+/* collective.c */
+/* Runs what the lanes that wait at collective instructions are ready for. */
+enum sim_stop sim_run_collectives(struct sim_warp *warp);
+/* Opens the barriers that waited only for warps that have exited. */
+void sim_review_barriers(struct sim_block *block);
+sim_collective sim_warp_barrier, sim_block_barrier, sim_active_mask,
+	sim_shuffle, sim_vote, sim_match, sim_reduce;
+
+/* runtime.c and printf.c */
+sim_effect sim_sleep, sim_read_clock, sim_device_malloc, sim_device_free,
+	sim_device_assert, sim_device_vprintf;
+void sim_flush_output(struct sim_output *output);
+/* Copies a string of the device to @out, up to @limit bytes of it. */
+bool sim_read_string(struct sim_thread *thread, uint64_t address, size_t limit,
+		     FILE *out);
+
+/* fault.c: each logs a report, stops the machine and returns SIM_FAULTED. */
+__attribute__((format(printf, 3, 4))) enum sim_stop
+sim_fault(struct sim_thread *thread, CUresult result, const char *format, ...);
+/* @action is "4-byte load from" or the like. */
+enum sim_stop sim_fault_address(struct sim_thread *thread, CUresult result,
+				const char *action, uint64_t address,
+				enum ptx_space space);
+/* Of one block, or with NULL of the whole machine. */
+enum sim_stop sim_fault_deadlock(struct sim_machine *machine,
+				 const struct sim_block *block,
+				 const char *reason);
+
+#endif

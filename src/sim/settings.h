@@ -1,0 +1,44 @@
+/* The environment variables that configure the simulator, and its shape. */
+#ifndef SIM_SETTINGS_H
+#define SIM_SETTINGS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define SIM_CUDA_VERSION 13000
+#define SIM_PTX_VERSION 90
+#define SIM_MAX_DEVICES 16
+
+#define SIM_WARP_SIZE 32
+#define SIM_MULTIPROCESSORS 4
+#define SIM_MAX_BLOCK_THREADS 1024
+#define SIM_MAX_BLOCK_Z 64
+#define SIM_MAX_GRID_YZ 65535
+#define SIM_REGISTER_FILE 65536
+#define SIM_RESIDENT_THREADS (SIM_MULTIPROCESSORS * SIM_MAX_BLOCK_THREADS)
+#define SIM_RESIDENT_WARPS (SIM_RESIDENT_THREADS / SIM_WARP_SIZE)
+#define SIM_MAX_STACK (512 << 10)
+#define SIM_MAX_STATIC_SHARED (48 << 10)
+#define SIM_MAX_SHARED (227 << 10)
+#define SIM_MAX_CONST (64 << 10)
+#define SIM_MAX_PARAM_BYTES 32764
+
+enum sim_schedule {
+	SIM_AUTO,
+	SIM_LOCKSTEP,
+	SIM_INDEPENDENT,
+	SIM_ADVERSARIAL,
+};
+
+struct sim_settings {
+	uint64_t memory, devices, arch, seed;
+	enum sim_schedule schedule;
+	bool weak_memory;
+	bool blocking_launch;
+	const char *stats_file;
+};
+
+/* Logs what is wrong with a bad value, and returns false. */
+bool sim_read_settings(struct sim_settings *settings);
+
+#endif
