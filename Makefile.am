@@ -16,7 +16,7 @@ noinst_LIBRARIES =
 noinst_DATA =
 CLEANFILES =
 MAINTAINERCLEANFILES =
-EXTRA_DIST = bootstrap build-aux/count-results
+EXTRA_DIST = bootstrap
 TESTS =
 
 # cmocka programs, and the NAME.ptx that ptxio-cc makes from NAME.c for tests.
@@ -61,6 +61,7 @@ include tests/bench/local.mk
 include tests/fuzz/local.mk
 include tests/release/local.mk
 include python/local.mk
+include build-aux/local.mk
 
 install-data-local: $(INSTALL_HOOKS)
 uninstall-local: $(UNINSTALL_HOOKS)

@@ -1,0 +1,21 @@
+# Checks on the whole tree.
+
+EXTRA_DIST += build-aux/count-results build-aux/lint
+
+.PHONY: lint check-valgrind coverage
+
+LINT = format shell python tidy
+lint: $(PTXIO_CC_DEPENDS)
+	$(AM_V_at)DEVICE_SOURCES='$(DEVICE_UNITS:.ptx=.c) $(TEST_PTX:.ptx=.c)' \
+	DEVICE_FLAGS='$(DEVICE_CFLAGS) -Iinclude -idirafter $(abs_builddir)/share/ptxio/libc' \
+	HOST_FLAGS='$(AM_CPPFLAGS) -I. -Iinclude -std=gnu11 $(FFI_CFLAGS) -DPACKAGE_VERSION="" -DPTXIO_SIMULATOR_DIR="" -isystem $(CUDA_HOME)/include' \
+		$(srcdir)/build-aux/lint $(LINT)
+
+# Threads here wait by spinning, so each must get its turn. A launcher that
+# leaves without teardown still holds its memory, which is no leak.
+VALGRIND = valgrind -q --fair-sched=yes --error-exitcode=99 --leak-check=full \
+	--show-leak-kinds=definite,indirect --errors-for-leak-kinds=definite,indirect
+VALGRIND_TESTS = $(filter tests/unit/% tests/sim/%.test,$(TESTS)) $(E2E_TESTS)
+check-valgrind:
+	$(MAKE) $(AM_MAKEFLAGS) check PTXIO_TEST_WRAPPER='$(VALGRIND)' \
+		TESTS='$(VALGRIND_TESTS)'
