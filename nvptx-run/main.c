@@ -178,7 +178,7 @@ static int run_module(struct run *run, struct ptxio_module *module,
 static int run_program(struct run *run, int *exit_status)
 {
 	int status = ptxio_session_open(run->session, run->options.device);
-	struct ptxio_module *module;
+	struct ptxio_module *module = NULL;
 
 	if (status == -EINVAL)
 		usage_error("%s", ptxio_session_error(run->session));

@@ -181,6 +181,8 @@ char *strtok_r(char *string, const char *separators, char **rest)
 {
 	char *token = string ? string : *rest;
 
+	if (!token)
+		return NULL;
 	token += span(token, separators, true);
 	*rest = token + span(token, separators, false);
 	if (**rest)

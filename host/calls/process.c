@@ -9,7 +9,7 @@
 int64_t ptxio_serve_getcwd(struct ptxio_call *call,
 			   const struct ptxio_window_args *args)
 {
-	char *path = getcwd(NULL, 0);
+	char *path = getcwd(NULL, 0); /* NOLINT: glibc allocates it */
 	int64_t length;
 
 	if (!path)

@@ -69,7 +69,7 @@ int ptxio_file_share(int fd, struct ptxio_file **file)
 	int copy = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 	int status = copy < 0 ? -errno : ptxio_file_adopt(copy, file);
 
-	if (copy < 0 || status < 0)
+	if (copy < 0 || status != 0)
 		return status;
 	(*file)->nonblocking = (*file)->host_flags & O_NONBLOCK;
 	if (fd == STDOUT_FILENO || fd == STDERR_FILENO)

@@ -30,12 +30,12 @@ static int inherit(struct ptxio_server *server, int first, int last)
 	return 0;
 }
 
-int ptxio_server_new(struct ptxio_server **result)
+int ptxio_server_new(struct ptxio_server **created)
 {
 	struct ptxio_server *server = calloc(1, sizeof(*server));
 	int status;
 
-	*result = NULL;
+	*created = NULL;
 	if (!server)
 		return -ENOMEM;
 	pthread_mutex_init(&server->attach_lock, NULL);
@@ -50,7 +50,7 @@ int ptxio_server_new(struct ptxio_server **result)
 	if (status < 0)
 		ptxio_server_free(server);
 	else
-		*result = server;
+		*created = server;
 	return status;
 }
 

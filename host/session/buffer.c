@@ -36,12 +36,12 @@ static int allocate(struct ptxio_buffer *buffer, const void *data)
 }
 
 int ptxio_buffer_new(struct ptxio_session *session, const void *data,
-		     size_t size, struct ptxio_buffer **result)
+		     size_t size, struct ptxio_buffer **created)
 {
 	struct ptxio_buffer *buffer = malloc(sizeof(*buffer));
 	int status;
 
-	*result = NULL;
+	*created = NULL;
 	if (!buffer)
 		return ptxio_fail_memory(&session->error);
 	*buffer = (struct ptxio_buffer){ session->buffers, &session->buffers,
@@ -53,7 +53,7 @@ int ptxio_buffer_new(struct ptxio_session *session, const void *data,
 	}
 	if (buffer->next)
 		buffer->next->link_to_this = &buffer->next;
-	*result = session->buffers = buffer;
+	*created = session->buffers = buffer;
 	return 0;
 }
 

@@ -120,12 +120,12 @@ static void free_module(struct ptxio_module *module)
 
 int ptxio_session_load(struct ptxio_session *session, const char *name,
 		       const void *text, size_t size,
-		       struct ptxio_module **result)
+		       struct ptxio_module **loaded)
 {
 	struct ptxio_module *module = calloc(1, sizeof(*module));
 	int status;
 
-	*result = NULL;
+	*loaded = NULL;
 	if (!module)
 		return ptxio_fail_memory(&session->error);
 	module->session = session;
@@ -135,20 +135,20 @@ int ptxio_session_load(struct ptxio_session *session, const char *name,
 		return status;
 	}
 	module->next = session->modules;
-	*result = session->modules = module;
+	*loaded = session->modules = module;
 	return 0;
 }
 
 int ptxio_session_load_file(struct ptxio_session *session, const char *path,
-			    struct ptxio_module **module)
+			    struct ptxio_module **loaded)
 {
 	size_t size;
 	char *text;
 	int status = ptxio_read_program(path, &text, &size, &session->error);
 
-	*module = NULL;
+	*loaded = NULL;
 	if (status == 0)
-		status = ptxio_session_load(session, path, text, size, module);
+		status = ptxio_session_load(session, path, text, size, loaded);
 	free(text);
 	return status;
 }

@@ -8,19 +8,19 @@
 #define MAX_OPTIMISATION 4
 #define MAX_BLOCK_SIZE 1024
 
-int ptxio_session_new(struct ptxio_session **result)
+int ptxio_session_new(struct ptxio_session **created)
 {
 	struct ptxio_session *session = calloc(1, sizeof(*session));
 	int status = session ? ptxio_server_new(&session->server) : -ENOMEM;
 
-	*result = NULL;
+	*created = NULL;
 	if (!session || status < 0) {
 		free(session);
 		return status;
 	}
 	session->driver = &session->server->driver;
 	session->optimisation = MAX_OPTIMISATION;
-	*result = session;
+	*created = session;
 	return 0;
 }
 

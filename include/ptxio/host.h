@@ -42,7 +42,7 @@ struct ptxio_server;
  *
  * Return: 0, -ENOMEM or -EMFILE.
  */
-int ptxio_server_new(struct ptxio_server **server);
+int ptxio_server_new(struct ptxio_server **created);
 
 /**
  * ptxio_server_free() - stop serving, detach all modules and close all files
@@ -297,7 +297,7 @@ struct ptxio_module;
 struct ptxio_buffer;
 
 /* Needs no driver yet. Return: 0, -ENOMEM or -EMFILE. */
-int ptxio_session_new(struct ptxio_session **session);
+int ptxio_session_new(struct ptxio_session **created);
 
 /* Cancels and waits for launches, and frees modules and buffers. Takes NULL. */
 void ptxio_session_free(struct ptxio_session *session);
@@ -358,11 +358,11 @@ const char *ptxio_session_fallback(const struct ptxio_session *session);
  */
 int ptxio_session_load(struct ptxio_session *session, const char *name,
 		       const void *text, size_t size,
-		       struct ptxio_module **module);
+		       struct ptxio_module **loaded);
 
 /* The same, from a file or a pipe; also fails as open and read do. */
 int ptxio_session_load_file(struct ptxio_session *session, const char *path,
-			    struct ptxio_module **module);
+			    struct ptxio_module **loaded);
 
 /* A dimension of 0 counts as 1. */
 struct ptxio_shape {
@@ -401,7 +401,7 @@ int ptxio_session_wait(struct ptxio_session *session, int timeout_ms);
  * Return: 0, -ENOMEM, -EFAULT after a fault, or -EIO.
  */
 int ptxio_buffer_new(struct ptxio_session *session, const void *data,
-		     size_t size, struct ptxio_buffer **buffer);
+		     size_t size, struct ptxio_buffer **created);
 
 /* The device address, to pass to a kernel as an 8-byte argument. */
 uint64_t ptxio_buffer_address(const struct ptxio_buffer *buffer);
