@@ -11,5 +11,8 @@ dist_manual_DATA = \
 	docs/commands.md \
 	docs/confinement.md \
 	docs/debugging.md \
+	docs/hardware.md \
 	docs/host-calls.md \
+	docs/library.md \
+	docs/protocol.md \
 	docs/tutorial.md

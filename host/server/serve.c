@@ -24,9 +24,13 @@ struct harvest {
 };
 
 /* The service thread makes no driver calls, even on its way out. */
-static __thread bool is_service_thread;
+enum role {
+	APPLICATION,
+	SERVICE_THREAD,
+};
 
-static void sweep_slots(struct ptxio_server *server, struct ptxio_slots *slots)
+static void sweep_slots(struct ptxio_server *server, struct ptxio_slots *slots,
+			enum role role)
 {
 	const uint32_t count = slots->port.slot_count;
 	const size_t stride = slots->port.slot_stride;
@@ -47,11 +51,12 @@ static void sweep_slots(struct ptxio_server *server, struct ptxio_slots *slots)
 			.slot = slot,
 			.sequence = flag,
 			.may_call_driver =
-				!is_service_thread && !server->thread_runs });
+				role == APPLICATION && !server->thread_runs });
 	}
 }
 
-static void sweep(struct ptxio_server *server, struct harvest *harvest)
+static void sweep(struct ptxio_server *server, enum role role,
+		  struct harvest *harvest)
 {
 	ptxio_ending_fn *announce;
 	void *data;
@@ -61,7 +66,7 @@ static void sweep(struct ptxio_server *server, struct harvest *harvest)
 	harvest->retries -= server->counters.retries;
 	ptxio_output_drain(server);
 	for (struct ptxio_slots *at = server->slots; at; at = at->next)
-		sweep_slots(server, at);
+		sweep_slots(server, at, role);
 	ptxio_output_flush(&server->output);
 	harvest->progress += server->progress;
 	harvest->retries += server->counters.retries;
@@ -78,7 +83,7 @@ int ptxio_server_poll(struct ptxio_server *server)
 {
 	struct harvest harvest = { 0 };
 
-	sweep(server, &harvest);
+	sweep(server, APPLICATION, &harvest);
 	return (int)harvest.progress;
 }
 
@@ -109,13 +114,14 @@ static void rest(int64_t idle_time, bool crowded)
 }
 
 /* Serves, or rests if there was nothing to do. Returns the time. */
-static int64_t step(struct ptxio_server *server, int64_t *last_progress)
+static int64_t step(struct ptxio_server *server, enum role role,
+		    int64_t *last_progress)
 {
 	struct harvest harvest = { 0 };
 	int64_t now;
 
 	for (int i = 0; i < SWEEPS_PER_STEP; i++)
-		sweep(server, &harvest);
+		sweep(server, role, &harvest);
 	now = clock_now();
 	if (harvest.progress)
 		*last_progress = now;
@@ -137,7 +143,7 @@ static CUresult serve_stream(struct ptxio_server *server, CUstream stream,
 		int64_t next_query = now + QUERY_INTERVAL;
 
 		while (now < next_query)
-			now = step(server, &last_progress);
+			now = step(server, APPLICATION, &last_progress);
 		result = server->driver.cuStreamQuery(stream);
 	}
 	/* After a fault, other threads' last requests may still be waiting. */
@@ -178,9 +184,8 @@ static void *service_thread(void *data)
 	int64_t last_progress = clock_now();
 
 	pthread_setname_np(pthread_self(), "ptxio-server");
-	is_service_thread = true;
 	while (server->thread_runs)
-		step(server, &last_progress);
+		step(server, SERVICE_THREAD, &last_progress);
 	return NULL;
 }
 

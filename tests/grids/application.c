@@ -35,18 +35,17 @@ static int first_device;
 static int start_cuda(void **state PTXIO_UNUSED)
 {
 	const char *device = getenv("PTXIO_DEVICE");
+	bool on_gpu = device && strncmp(device, "gpu", 3) == 0;
 	char path[PATH_MAX];
 	struct ptxio_error error;
 	size_t size;
 
-	if (device && strncmp(device, "gpu:", 4) == 0)
+	if (on_gpu && device[3] == ':')
 		first_device = (int)strtol(device + 4, NULL, 10);
-	setenv("PTXIO_SIM_DEVICES", "2", true);
 	CHECK(ptxio_driver_load(
 		&cuda,
-		device && strncmp(device, "gpu", 3) == 0 ?
-			PTXIO_DRIVER_LIBRARY :
-			in_build_tree(path, "lib/ptxio/libcuda.so.1"),
+		on_gpu ? PTXIO_DRIVER_LIBRARY :
+			 in_build_tree(path, "lib/ptxio/libcuda.so.1"),
 		&error));
 	CHECK(ptxio_read_program(in_build_tree(path, "tests/grids/kernels.ptx"),
 				 &kernels, &size, &error));
@@ -426,5 +425,6 @@ int main(void)
 		TEST(exit_ends_the_kernel_and_not_the_application),
 	};
 
+	setenv("PTXIO_SIM_DEVICES", "2", true);
 	return cmocka_run_group_tests(tests, start_cuda, stop_cuda);
 }
