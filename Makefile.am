@@ -39,7 +39,7 @@ CLEAN_HOOKS =
 
 # Folders are known only at make time, so config.status cannot fill them in.
 SUBSTITUTE = $(SED) $(foreach name,prefix bindir includedir libdir pkgdatadir \
-	pkglibdir HOST_LIBS PACKAGE_VERSION,-e 's|[@]$(name)@|$($(name))|g')
+	pkglibdir HOST_LIBS OFFLOAD_LIBS PACKAGE_VERSION,-e 's|[@]$(name)@|$($(name))|g')
 
 include src/local.mk
 include device/local.mk

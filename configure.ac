@@ -45,6 +45,14 @@ AS_IF([test "$NVCC" != no],
 	[CUDA_HOME=`AS_DIRNAME(["$(readlink -f "$NVCC")"])`/..])
 AC_SUBST([CUDA_HOME])
 
+dnl Only tests and examples use GCC's offload compiler.
+AC_CACHE_CHECK([whether gcc offloads to nvptx], [ptxio_cv_offload],
+	[AS_CASE([`gcc -print-prog-name=accel/nvptx-none/mkoffload 2>/dev/null`],
+		[/*], [ptxio_cv_offload=yes], [ptxio_cv_offload=no])])
+AM_CONDITIONAL([HAVE_OFFLOAD], [test "$ptxio_cv_offload" = yes])
+AC_CHECK_PROG([have_gfortran], [gfortran], [yes], [no])
+AM_CONDITIONAL([HAVE_GFORTRAN], [test "$have_gfortran" = yes])
+
 WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes"
 AC_ARG_ENABLE([werror],
 	[AS_HELP_STRING([--enable-werror], [treat warnings as errors])])

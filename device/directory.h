@@ -7,6 +7,7 @@
 
 struct ptxio_directory {
 	struct dirent entry;
+	char spare[8]; /* for offload/dirent.c, whose entries are longer */
 	int fd;
 };
 

@@ -65,6 +65,7 @@ NEWLIB_UNITS = $(NEWLIB_PUBLIC_UNITS) \
 	device/newlib/vprintf.ptx
 
 OFFLOAD_UNITS = \
+	device/offload/dirent.ptx \
 	device/offload/fortify.ptx \
 	device/offload/fortran.ptx \
 	device/offload/glibc.ptx \

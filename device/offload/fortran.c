@@ -4,11 +4,8 @@
  */
 #include <ptxio/device.h>
 
-#ifdef __NVPTX__
-#pragma clang diagnostic ignored "-Wmissing-prototypes"
-#else
+/* The module has the prototypes. */
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
-#endif
 
 /* On the device these are the driver's, which has no header. */
 void *malloc(size_t size);

@@ -12,8 +12,6 @@
 #include "../bare/result.h"
 #include "layout.h"
 
-/* These units define functions that glibc's headers declare. */
-#pragma clang diagnostic ignored "-Wmissing-prototypes"
 
 typedef struct ptxio_stream FILE;
 

@@ -90,15 +90,15 @@ bool ptxio_program_is_uniform(const struct ptxio_program *program)
 	return false;
 }
 
-/* These are the driver's, or go on to main, or differ between lanes. */
+/* These go on to main, or differ between lanes, or share work among them. */
 static bool needs_gate(const char *name)
 {
-	static const char *const names[] = { "malloc", "free",
-					     "ptxio_newlib_uniform_main",
-					     ERRNO_LOCATION };
+	static const char *const prefixes[] = { "ptxio_newlib_uniform_main",
+						ERRNO_LOCATION, "ptxio_warp_",
+						"ptxio_block_" };
 
-	for (size_t i = 0; i < sizeof(names) / sizeof(*names); i++)
-		if (strcmp(name, names[i]) == 0)
+	for (size_t i = 0; i < sizeof(prefixes) / sizeof(*prefixes); i++)
+		if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0)
 			return false;
 	return true;
 }
@@ -133,7 +133,10 @@ static bool note_calls(struct gates *gates, const struct ptxio_program *program,
 
 static bool has_gate(const struct gates *gates, const struct ptx_item *item)
 {
+	/* The library declares the driver's malloc and free too. */
 	return item->linkage != PTX_INTERNAL &&
+	       strcmp(item->name, "malloc") != 0 &&
+	       strcmp(item->name, "free") != 0 &&
 	       ptx_table_get(&gates->called, item->name, strlen(item->name));
 }
 

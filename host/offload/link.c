@@ -24,7 +24,7 @@
  * The newlib units add only calls in which the two libraries agree.
  */
 static const char *const shared_units[] = {
-	"ptxio/bare/errno.ptx",	  "ptxio/bare/io.ptx",
+	"ptxio/bare/dirent.ptx", "ptxio/bare/errno.ptx",	  "ptxio/bare/io.ptx",
 	"ptxio/bare/malloc.ptx",  "ptxio/bare/numbers.ptx",
 	"ptxio/bare/process.ptx", "ptxio/bare/stdio.ptx",
 	"ptxio/newlib/files.ptx", "ptxio/newlib/mkstemp.ptx",

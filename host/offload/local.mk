@@ -12,6 +12,11 @@ lib_ptxio_libptxio_offload_a_SOURCES = \
 	host/offload/fortran-units.c \
 	host/offload/runtime.c
 
+# Given -fsanitize, GCC would put checks into the regions, where they cannot link.
+OFFLOAD_LIBS = $(if $(findstring address,$(SANITIZERS)),-lasan) \
+	$(if $(findstring thread,$(SANITIZERS)),-ltsan) \
+	$(if $(findstring undefined,$(SANITIZERS)),-lubsan) $(HOST_LIBS)
+
 # ptxio-cc compiles these with the user's GCC.
 offloaddir = $(pkgdatadir)/offload
 nobase_dist_offload_DATA = \

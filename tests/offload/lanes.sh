@@ -1,0 +1,67 @@
+#!/bin/bash
+# Standalone programs compiled with -mgomp, whose lanes act as one thread.
+
+# shellcheck source=tests/gcc/lib.sh
+. "$PTXIO_SOURCE/tests/gcc/lib.sh"
+
+test_32_lanes_make_each_call_once() {
+	need_toolchain
+	cat >main.c <<-'EOF'
+		#include <errno.h>
+		#include <fcntl.h>
+		#include <stdio.h>
+		#include <stdlib.h>
+		#include <sys/stat.h>
+		#include <unistd.h>
+
+		/* Fails unless every lane has the same value. */
+		static void agree(int holds)
+		{
+			if (!holds)
+				__builtin_trap();
+		}
+
+		static void goodbye(void)
+		{
+			fprintf(stdout, "good%s", "bye");
+		}
+
+		int main(void)
+		{
+			int fd = open("file", O_RDWR | O_CREAT | O_EXCL, 0666);
+			FILE *stream = fopen("stream", "a");
+			struct stat status;
+
+			agree(fd == 3 && write(fd, "once\n", 5) == 5);
+			agree(lseek(fd, 1L << 33, SEEK_CUR) == (1L << 33) + 5);
+			agree(fstat(fd, &status) == 0 && status.st_size == 5);
+			agree(close(9) == -1 && errno == EBADF);
+			fprintf(stream, "%d\n", 1);
+			fprintf(stdout, "%s, ", "buffered");
+			agree(printf("%d\n", 42) == 3);
+			atexit(goodbye);
+			return 7;
+		}
+	EOF
+	ptxio-cc nvptx-none-gcc -mgomp -O2 main.c -o program
+	for lanes in 1 32; do
+		rm -f file stream
+		expect_status 7 launch -L $lanes --trace=trace ./program
+		expect_equal "$(cat out)" $'buffered, 42\ngoodbye'
+		expect_lines file once
+		expect_lines stream 1
+		expect_equal "$(grep -c 'exit(' trace)" 1
+	done
+}
+
+test_a_stock_executable_needs_no_relinking() {
+	need_toolchain
+	echo '#include <unistd.h>
+		int main(void) { return write(1, "once\n", 5); }' >main.c
+	nvptx-none-gcc -mgomp -mmainkernel -Wa,--no-verify -O2 main.c -o program
+	expect_status 5 launch -L 32 ./program
+	expect_lines out once
+	assemble_and_link program sm_90
+}
+
+run_tests "$@"
