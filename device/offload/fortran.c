@@ -68,11 +68,11 @@ static char *path_of(const struct descriptor *string)
 }
 
 /* Evaluates @call, in which `path` is @string's, and returns its result. */
-#define RETURN_WITH_PATH(string, call)                 \
-	char *path = path_of(string);                  \
+#define RETURN_WITH_PATH(string, call)              \
+	char *path = path_of(string);               \
 	int result = path ? (call) : -PTXIO_ENOMEM; \
-                                                       \
-	free(path);                                    \
+                                                    \
+	free(path);                                 \
 	return result
 
 int ptxio_fortran_open(const struct descriptor *name, int flags,
@@ -190,7 +190,7 @@ static bool add_value(struct line *line, const struct descriptor *value)
 }
 
 #define VALUE(name) const struct descriptor *name
-#define VALUES \
+#define VALUES                                                                \
 	VALUE(a), VALUE(b), VALUE(c), VALUE(d), VALUE(e), VALUE(f), VALUE(g), \
 		VALUE(h)
 
@@ -254,7 +254,7 @@ static struct type_name type_of(const struct descriptor *array)
 	size_t size = array->element_size;
 	struct type_name name;
 
-	name.text[0] = array->type == LOGICAL && size == 1	      ? 'b' :
+	name.text[0] = array->type == LOGICAL && size == 1		? 'b' :
 		       array->type == INTEGER || array->type == LOGICAL ? 'i' :
 		       array->type == REAL				? 'f' :
 		       array->type == COMPLEX				? 'c' :
@@ -283,7 +283,7 @@ int ptxio_fortran_dump_npy(const struct descriptor *name,
 }
 
 /* In tables and pictures, the first index runs along a row. */
-#define ROWS_OF(array)                                           \
+#define ROWS_OF(array) \
 	(array)->data, type.text, extent_of(array, 1), extent_of(array, 0), 0
 
 int ptxio_fortran_dump_csv(const struct descriptor *name,
@@ -298,8 +298,9 @@ int ptxio_fortran_dump_pgm(const struct descriptor *name,
 			   const double *high)
 {
 	struct type_name type = type_of(array);
-	RETURN_WITH_PATH(name, ptxio_dump_pgm(path, ROWS_OF(array),
-					      low ? *low : 0, high ? *high : 0));
+	RETURN_WITH_PATH(name,
+			 ptxio_dump_pgm(path, ROWS_OF(array), low ? *low : 0,
+					high ? *high : 0));
 }
 
 int ptxio_fortran_dump_ppm(const struct descriptor *name,
@@ -307,6 +308,7 @@ int ptxio_fortran_dump_ppm(const struct descriptor *name,
 			   const double *high)
 {
 	struct type_name type = type_of(array);
-	RETURN_WITH_PATH(name, ptxio_dump_ppm(path, ROWS_OF(array),
-					      low ? *low : 0, high ? *high : 0));
+	RETURN_WITH_PATH(name,
+			 ptxio_dump_ppm(path, ROWS_OF(array), low ? *low : 0,
+					high ? *high : 0));
 }

@@ -1,4 +1,5 @@
-/* Names that glibc's headers bring in, and calls whose types are not newlib's. */
+/* Names that glibc's headers bring in, and calls whose types are not newlib's.
+ */
 #include <ptxio/device/ptx.h>
 
 #include "stream.h"
@@ -27,9 +28,9 @@ int fdatasync(int fd)
 	return fsync(fd);
 }
 
-#define ID_FUNCTION(name, which)                               \
-	uid_t name(void)                                       \
-	{                                                      \
+#define ID_FUNCTION(name, which)                             \
+	uid_t name(void)                                     \
+	{                                                    \
 		return (uid_t)ptxio_getid(PTXIO_ID_##which); \
 	}
 ID_FUNCTION(getuid, USER)

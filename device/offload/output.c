@@ -1,4 +1,5 @@
-/* Writing to streams. Each call goes straight to the host, and takes no lock. */
+/* Writing to streams. Each call goes straight to the host, and takes no lock.
+ */
 #include "stream.h"
 
 /* Returns the descriptor, or EOF after setting the error. */

@@ -12,7 +12,6 @@
 #include "../bare/result.h"
 #include "layout.h"
 
-
 typedef struct ptxio_stream FILE;
 
 extern FILE *stdin, *stdout;

@@ -7,9 +7,9 @@
 #define ROW16(F, c) ROW4(F, c), ROW4(F, c + 4), ROW4(F, c + 8), ROW4(F, c + 12)
 #define ROW64(F, c) \
 	ROW16(F, c), ROW16(F, c + 16), ROW16(F, c + 32), ROW16(F, c + 48)
-#define TABLE(F)                                                             \
-	{ ROW64(F, -128), ROW64(F, -64), ROW64(F, 0), ROW64(F, 64), \
-	  ROW64(F, 128),  ROW64(F, 192) }
+#define TABLE(F)                                      \
+	{ ROW64(F, -128), ROW64(F, -64), ROW64(F, 0), \
+	  ROW64(F, 64),	  ROW64(F, 128), ROW64(F, 192) }
 
 #define IN(c, first, last) ((c) >= (first) && (c) <= (last))
 #define UPPER(c) IN(c, 'A', 'Z')

@@ -1,7 +1,8 @@
 /*
  * Under -muniform-simt every lane of a warp makes every call, except in a simd
- * loop, where __nvptx_uni[tid.y] is -1 and each acts for itself. So each library
- * function that the program calls gets another name, and a gate takes its own.
+ * loop, where __nvptx_uni[tid.y] is -1 and each acts for itself. So each
+ * library function that the program calls gets another name, and a gate takes
+ * its own.
  *
  * Outside simd loops a gate lets lane 0 through and gives all lanes its result.
  * It sets __nvptx_uni meanwhile, so that if the library calls back into the
@@ -22,21 +23,21 @@
 	".version 6.0\n.target sm_30\n.address_size 64\n" \
 	".extern .shared .u32 __nvptx_uni[32];\n"
 
-#define ENTER                                        \
-	"{\n"                                        \
-	"	.reg .pred %uniform, %idle, %ended;\n"     \
-	"	.reg .b32 %word, %high;\n"                 \
-	"	.reg .b64 %mode, %errno;\n"                \
-	"	mov.u32 %word, %tid.y;\n"                  \
-	"	mov.u64 %mode, __nvptx_uni;\n"             \
-	"	mad.wide.u32 %mode, %word, 4, %mode;\n"    \
-	"	ld.volatile.shared.u32 %word, [%mode];\n"  \
+#define ENTER                                       \
+	"{\n"                                       \
+	"	.reg .pred %uniform, %idle, %ended;\n"    \
+	"	.reg .b32 %word, %high;\n"                \
+	"	.reg .b64 %mode, %errno;\n"               \
+	"	mov.u32 %word, %tid.y;\n"                 \
+	"	mov.u64 %mode, __nvptx_uni;\n"            \
+	"	mad.wide.u32 %mode, %word, 4, %mode;\n"   \
+	"	ld.volatile.shared.u32 %word, [%mode];\n" \
 	"	setp.eq.u32 %uniform, %word, 0;\n"
 
 /* No lane may store its copy of an argument after the call has begun. */
-#define ELECT                                        \
-	"	@%uniform bar.warp.sync 0xffffffff;\n"     \
-	"	mov.u32 %word, %laneid;\n"                 \
+#define ELECT                                           \
+	"	@%uniform bar.warp.sync 0xffffffff;\n"        \
+	"	mov.u32 %word, %laneid;\n"                    \
 	"	setp.ne.and.u32 %idle, %word, 0, %uniform;\n" \
 	"	@%idle bra REJOIN;\n"
 
@@ -52,21 +53,22 @@
 	"	setp.ne.u32 %ended, %word, 0;\n"          \
 	"	@%ended exit;\n"
 
-#define SHARE(reg) "	shfl.sync.idx.b32 " reg ", " reg ", 0, 31, 0xffffffff;\n"
+#define SHARE(reg) \
+	"	shfl.sync.idx.b32 " reg ", " reg ", 0, 31, 0xffffffff;\n"
 
-#define SHARE_64                                  \
-	"	mov.b64 {%word, %high}, %result;\n" SHARE( \
-		"%word") SHARE("%high") "	mov.b64 %result, {%word, %high};\n"
+#define SHARE_64                                                   \
+	"	mov.b64 {%word, %high}, %result;\n" SHARE("%word") \
+		SHARE("%high") "	mov.b64 %result, {%word, %high};\n"
 
 /* Each lane has its own errno, since GCC may keep its address into a loop. */
-#define SHARE_ERRNO                                 \
-	"	{\n"                                      \
-	"	.param .b64 place;\n"                     \
-	"	call (place), " ERRNO_LOCATION ", ();\n"  \
-	"	ld.param.b64 %errno, [place];\n"          \
-	"	}\n"                                      \
-	"	ld.u32 %word, [%errno];\n" SHARE("%word") \
-	"	st.u32 [%errno], %word;\n"
+#define SHARE_ERRNO                                      \
+	"	{\n"                                           \
+	"	.param .b64 place;\n"                          \
+	"	call (place), " ERRNO_LOCATION ", ();\n" \
+	"	ld.param.b64 %errno, [place];\n"               \
+	"	}\n"                                           \
+	"	ld.u32 %word, [%errno];\n" SHARE(        \
+		"%word") "	st.u32 [%errno], %word;\n"
 
 struct gates {
 	struct ptx_table called; /* the functions that get one */

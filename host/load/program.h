@@ -23,10 +23,10 @@ struct ptxio_program {
 	const struct ptxio_functions *functions;
 	char *host_calls;
 	char *start_up; /* the text of the part that calls main */
-	bool uniform; /* compiled with -mgomp */
+	bool uniform;	/* compiled with -mgomp */
 	/* NULL, or more of the library, up to a zeroed unit. */
 	const struct ptxio_unit *more_units;
-	char *crt0;	/* the text of GCC's start-up code, once adapted */
+	char *crt0; /* the text of GCC's start-up code, once adapted */
 };
 
 /* Reads a file or a pipe into malloc'ed memory. */

@@ -23,8 +23,14 @@
 FOR_LIBRARY struct ptxio_channel ptxio_library_channel = { PTXIO_WIRE_VERSION };
 FOR_LIBRARY struct ptxio_stream ptxio_standard_streams[PTXIO_STANDARD_STREAMS];
 
-/* Each shared library has an image of its own. PTX has no such attribute. */
-__asm__(".hidden ptxio_library_channel, ptxio_standard_streams");
+/*
+ * Each shared library has an image of its own. An attribute, or assembly
+ * outside a function, would reach the offload compiler too.
+ */
+__attribute__((used)) static void hide_variables(void)
+{
+	__asm__(".hidden ptxio_library_channel, ptxio_standard_streams");
+}
 
 #define HIDDEN __attribute__((visibility("hidden")))
 

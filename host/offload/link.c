@@ -24,11 +24,11 @@
  * The newlib units add only calls in which the two libraries agree.
  */
 static const char *const shared_units[] = {
-	"ptxio/bare/dirent.ptx", "ptxio/bare/errno.ptx",	  "ptxio/bare/io.ptx",
-	"ptxio/bare/malloc.ptx",  "ptxio/bare/numbers.ptx",
-	"ptxio/bare/process.ptx", "ptxio/bare/stdio.ptx",
-	"ptxio/newlib/files.ptx", "ptxio/newlib/mkstemp.ptx",
-	"ptxio/newlib/time.ptx",
+	"ptxio/bare/dirent.ptx",    "ptxio/bare/errno.ptx",
+	"ptxio/bare/io.ptx",	    "ptxio/bare/malloc.ptx",
+	"ptxio/bare/numbers.ptx",   "ptxio/bare/process.ptx",
+	"ptxio/bare/stdio.ptx",	    "ptxio/newlib/files.ptx",
+	"ptxio/newlib/mkstemp.ptx", "ptxio/newlib/time.ptx",
 };
 
 /* What glibc's headers add to a name, with no effect here. */

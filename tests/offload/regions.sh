@@ -195,12 +195,12 @@ test_the_server_outlives_acc_shutdown() {
 		#include "region.h"
 		int main(void) {
 			int fd;
-			#pragma acc serial copyout(fd)
+			#pragma acc parallel num_gangs(1) copyout(fd)
 			fd = creat("kept", 0666);
 			for (int i = 0; i < 2; i++) {
 				acc_shutdown(acc_device_nvidia);
 				acc_init(acc_device_nvidia);
-				#pragma acc serial async(1)
+				#pragma acc parallel num_gangs(1) async(1)
 				{ SAY_WHERE(); dprintf(fd, "%d\n", i); }
 				acc_wait(1);
 			}
@@ -256,7 +256,7 @@ test_objects_archives_and_shared_libraries_link() {
 
 test_a_program_gets_only_what_it_calls() {
 	echo 'int main(void) { int x;
-		_Pragma("acc serial copyout(x)") x = 7;
+		_Pragma("acc parallel num_gangs(1) copyout(x)") x = 7;
 		return x; }' >quiet.c
 	build gcc -fopenacc quiet.c
 	expect_status 7 on_device ./program

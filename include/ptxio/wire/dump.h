@@ -11,7 +11,7 @@
 	X(NPY, 0)             \
 	X(CSV, 1)             \
 	X(PGM, 2)             \
-	X(PPM, 3) \
+	X(PPM, 3)             \
 	X(NPY_FORTRAN, 4)
 
 #define PTXIO_DUMP_FORMAT(name, value) PTXIO_DUMP_##name = (value),

@@ -55,9 +55,9 @@ contains
   ! A WRITE statement calls this while it holds the unit.
   integer function answer()
     !$omp target map(from: answer)
-    !$acc serial copyout(answer)
+    !$acc parallel num_gangs(1) copyout(answer)
     answer = 42
-    !$acc end serial
+    !$acc end parallel
     !$omp end target
   end function
 end module
@@ -72,19 +72,19 @@ program main
   fd = ptxio_open('shared', PTXIO_O_RDWR + PTXIO_O_CREAT)
   print '(a, i0)', 'host ', answer()
   !$omp target
-  !$acc serial
+  !$acc parallel num_gangs(1)
 #ifdef _OPENMP
   status = ptxio_print(PTXIO_STDERR, omp_is_initial_device())
 #else
   status = ptxio_print(PTXIO_STDERR, acc_on_device(acc_device_host))
 #endif
   call use_module(fd)
-  !$acc end serial
+  !$acc end parallel
   !$omp end target
   print '(a)', 'host again'
   !$omp target
-  !$acc serial
+  !$acc parallel num_gangs(1)
   call ptxio_exit(3)
-  !$acc end serial
+  !$acc end parallel
   !$omp end target
 end program

@@ -9,34 +9,35 @@
 
 #ifdef _OPENMP
 #define SET_UP PRAGMA(omp target map(from : fd, in, out))
-#define SPREAD(...)                                                      \
+#define SPREAD(...)                                                 \
 	PRAGMA(omp target teams distribute parallel for __VA_ARGS__ \
 		       num_teams(2) firstprivate(in, out))
 #define EACH_THREAD SPREAD()
 #define EACH_LANE SPREAD(simd)
 #else
 #define SET_UP PRAGMA(acc parallel num_gangs(1) copyout(fd, in, out))
-#define SPREAD(...) \
-	PRAGMA(acc parallel loop gang worker __VA_ARGS__ num_gangs(2) num_workers(4))
+#define SPREAD(...)                                                   \
+	PRAGMA(acc parallel loop gang worker __VA_ARGS__ num_gangs(2) \
+		       num_workers(4))
 #define EACH_THREAD SPREAD()
 #define EACH_LANE SPREAD(vector)
 #endif
 
 /* Neighbours fail in different ways, and each must see its own errno. */
-#define WORK(kind)                                                           \
-	for (int i = 0; i < COUNT; i++) {                                    \
-		char record[16];                                             \
-		int number = -1;                                             \
-		int failed = i % 2 ? close(-1) : open("missing", O_RDONLY);  \
-                                                                             \
-		if (failed != -1 || errno != (i % 2 ? EBADF : ENOENT))       \
-			abort();                                             \
-		printf("%s %d\n", kind, i);                                  \
-		if (write(fd, record,                                        \
-			  snprintf(record, 16, "%s %d\n", kind, i)) < 0 ||   \
-		    fscanf(in, "%d", &number) != 1)                          \
-			abort();                                             \
-		fprintf(out, "%d\n", number);                                \
+#define WORK(kind)                                                          \
+	for (int i = 0; i < COUNT; i++) {                                   \
+		char record[16];                                            \
+		int number = -1;                                            \
+		int failed = i % 2 ? close(-1) : open("missing", O_RDONLY); \
+                                                                            \
+		if (failed != -1 || errno != (i % 2 ? EBADF : ENOENT))      \
+			abort();                                            \
+		printf("%s %d\n", kind, i);                                 \
+		if (write(fd, record,                                       \
+			  snprintf(record, 16, "%s %d\n", kind, i)) < 0 ||  \
+		    fscanf(in, "%d", &number) != 1)                         \
+			abort();                                            \
+		fprintf(out, "%d\n", number);                               \
 	}
 
 int main(void)
