@@ -9,6 +9,7 @@ manualdir = $(docdir)/docs
 dist_manual_DATA = \
 	docs/calls.md \
 	docs/commands.md \
+	docs/offload.md \
 	docs/confinement.md \
 	docs/debugging.md \
 	docs/hardware.md \

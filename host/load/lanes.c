@@ -19,56 +19,61 @@
 #define INNER "ptxio_lane_"
 #define ERRNO_LOCATION PTXIO_GLIBC_PREFIX "__errno_location"
 
-#define HEADER                                            \
+/* clang-format off */
+#define HEADER \
 	".version 6.0\n.target sm_30\n.address_size 64\n" \
 	".extern .shared .u32 __nvptx_uni[32];\n"
 
-#define ENTER                                       \
-	"{\n"                                       \
-	"	.reg .pred %uniform, %idle, %ended;\n"    \
-	"	.reg .b32 %word, %high;\n"                \
-	"	.reg .b64 %mode, %errno;\n"               \
-	"	mov.u32 %word, %tid.y;\n"                 \
-	"	mov.u64 %mode, __nvptx_uni;\n"            \
-	"	mad.wide.u32 %mode, %word, 4, %mode;\n"   \
-	"	ld.volatile.shared.u32 %word, [%mode];\n" \
-	"	setp.eq.u32 %uniform, %word, 0;\n"
+#define LINE(text) "\t" text "\n"
+#define MEET LINE("bar.warp.sync 0xffffffff;")
+#define SHARE(reg) LINE("shfl.sync.idx.b32 " reg ", " reg ", 0, 31, -1;")
+
+#define ENTER \
+	LINE(".reg .pred %uniform, %idle, %ended;") \
+	LINE(".reg .b32 %word, %high;") \
+	LINE(".reg .b64 %mode, %errno;") \
+	LINE("mov.u32 %word, %tid.y;") \
+	LINE("mov.u64 %mode, __nvptx_uni;") \
+	LINE("mad.wide.u32 %mode, %word, 4, %mode;") \
+	LINE("ld.volatile.shared.u32 %word, [%mode];") \
+	LINE("setp.eq.u32 %uniform, %word, 0;")
 
 /* No lane may store its copy of an argument after the call has begun. */
-#define ELECT                                           \
-	"	@%uniform bar.warp.sync 0xffffffff;\n"        \
-	"	mov.u32 %word, %laneid;\n"                    \
-	"	setp.ne.and.u32 %idle, %word, 0, %uniform;\n" \
-	"	@%idle bra REJOIN;\n"
+#define ELECT \
+	LINE("@%uniform bar.warp.sync 0xffffffff;") \
+	LINE("mov.u32 %word, %laneid;") \
+	LINE("setp.ne.and.u32 %idle, %word, 0, %uniform;") \
+	LINE("@%idle bra REJOIN;")
 
-#define ACT_ALONE "	@%uniform st.volatile.shared.u32 [%mode], -1;\n"
-#define ACT_AS_ONE "	@%uniform st.volatile.shared.u32 [%mode], 0;\n"
+#define ACT_ALONE LINE("@%uniform st.volatile.shared.u32 [%mode], -1;")
+#define ACT_AS_ONE LINE("@%uniform st.volatile.shared.u32 [%mode], 0;")
 
 /* If lane 0 has ended in the call, as in exit, the others follow it. */
-#define REJOIN                                      \
-	"REJOIN:\n"                                 \
-	"	@!%uniform bra DONE;\n"                   \
-	"	bar.warp.sync 0xffffffff;\n"              \
-	"	ld.volatile.shared.u32 %word, [%mode];\n" \
-	"	setp.ne.u32 %ended, %word, 0;\n"          \
-	"	@%ended exit;\n"
+#define REJOIN \
+	"REJOIN:\n" \
+	LINE("@!%uniform bra DONE;") \
+	MEET \
+	LINE("ld.volatile.shared.u32 %word, [%mode];") \
+	LINE("setp.ne.u32 %ended, %word, 0;") \
+	LINE("@%ended exit;")
 
-#define SHARE(reg) \
-	"	shfl.sync.idx.b32 " reg ", " reg ", 0, 31, 0xffffffff;\n"
-
-#define SHARE_64                                                   \
-	"	mov.b64 {%word, %high}, %result;\n" SHARE("%word") \
-		SHARE("%high") "	mov.b64 %result, {%word, %high};\n"
+#define SHARE_64 \
+	LINE("mov.b64 {%word, %high}, %result;") \
+	SHARE("%word") \
+	SHARE("%high") \
+	LINE("mov.b64 %result, {%word, %high};")
 
 /* Each lane has its own errno, since GCC may keep its address into a loop. */
-#define SHARE_ERRNO                                      \
-	"	{\n"                                           \
-	"	.param .b64 place;\n"                          \
-	"	call (place), " ERRNO_LOCATION ", ();\n" \
-	"	ld.param.b64 %errno, [place];\n"               \
-	"	}\n"                                           \
-	"	ld.u32 %word, [%errno];\n" SHARE(        \
-		"%word") "	st.u32 [%errno], %word;\n"
+#define SHARE_ERRNO \
+	LINE("{") \
+	LINE(".param .b64 place;") \
+	LINE("call (place), " ERRNO_LOCATION ", ();") \
+	LINE("ld.param.b64 %errno, [place];") \
+	LINE("}") \
+	LINE("ld.u32 %word, [%errno];") \
+	SHARE("%word") \
+	LINE("st.u32 [%errno], %word;")
+/* clang-format on */
 
 struct gates {
 	struct ptx_table called; /* the functions that get one */
@@ -222,7 +227,7 @@ static void write_gate(const struct gates *gates,
 	write_head(stream, ".extern", INNER, function);
 	(void)fputs(";\n", stream);
 	write_head(stream, ".visible", "", function);
-	(void)fputs("\n" ENTER, stream);
+	(void)fputs("\n{\n" ENTER, stream);
 	write_registers(stream, signature, bits);
 	if (elects)
 		(void)fputs(ELECT, stream);
@@ -231,7 +236,7 @@ static void write_gate(const struct gates *gates,
 		(void)fprintf(stream, "%s%s%sDONE:\n", REJOIN,
 			      bits == 64 ? SHARE_64 :
 			      bits	 ? SHARE("%result") :
-					   "",
+					   MEET,
 			      gates->share_errno ? SHARE_ERRNO : "");
 	if (bits)
 		(void)fprintf(stream, "\tst.param.b%u [out], %%result;\n",

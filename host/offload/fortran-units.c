@@ -10,7 +10,6 @@
 
 #define OUTPUT_UNIT 6
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 void _gfortran_flush_i4(const int *unit);
 void __real__gfortran_st_write(void *statement);
 void __real__gfortran_st_write_done(void *statement);
@@ -33,7 +32,6 @@ void __wrap__gfortran_st_write_done(void *statement)
 	writes_in_process--;
 	writes_in_thread--;
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 void ptxio_offload_flush_fortran(bool all)
 {

@@ -14,7 +14,7 @@ test_32_lanes_make_each_call_once() {
 		#include <sys/stat.h>
 		#include <unistd.h>
 
-		/* Fails unless every lane has the same value. */
+		/* Traps unless every lane sees it hold. */
 		static void agree(int holds)
 		{
 			if (!holds)
@@ -56,8 +56,10 @@ test_32_lanes_make_each_call_once() {
 
 test_a_stock_executable_needs_no_relinking() {
 	need_toolchain
-	echo '#include <unistd.h>
-		int main(void) { return write(1, "once\n", 5); }' >main.c
+	cat >main.c <<-'EOF'
+		#include <unistd.h>
+		int main(void) { return write(1, "once\n", 5); }
+	EOF
 	nvptx-none-gcc -mgomp -mmainkernel -Wa,--no-verify -O2 main.c -o program
 	expect_status 5 launch -L 32 ./program
 	expect_lines out once
