@@ -16,7 +16,7 @@ on_board() {
 		target_compile main.c main.exe executable {}
 		lassign [remote_load target ./main.exe] verdict output
 		exec echo $verdict >verdict
-		exec cat >seen <<$output
+		exec cat >seen << $output
 	EOF
 	rm -f verdict seen
 	DEJAGNU=$PTXIO_BUILD/share/ptxio/boards/site.exp runtest --srcdir suite \

@@ -7,7 +7,7 @@
 # with_each_newlib FUNCTION: calls it with the flags that select the library.
 with_each_newlib() {
 	"$1"
-	"$1" -B"$(debian_libraries)"
+	"$1" -L"$(debian_libraries)"
 }
 
 test_the_glue_agrees_with_newlibs_headers() {
