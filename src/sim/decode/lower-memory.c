@@ -73,12 +73,23 @@ static void pack(struct sim_decoder *decoder, const struct vector *vector,
 	}
 }
 
-/* How many elements "{a, b}" has, looking ahead. */
-static unsigned int count_elements(const struct ptx_parser *parser)
+/* How many elements "{a, b}" or a whole vector register has, looking ahead. */
+static unsigned int count_elements(struct sim_decoder *decoder)
 {
-	struct ptx_parser ahead = *parser;
+	struct ptx_parser ahead = decoder->parser;
 	unsigned int count = 1;
 
+	if (ahead.token.kind != '{') {
+		const struct sim_binding *binding =
+			sim_find_binding(decoder, &ahead.token);
+
+		if (!binding || binding->variable.space != PTX_REG ||
+		    binding->variable.lanes == 1)
+			return 1;
+		ptx_advance(&ahead);
+		return ahead.token.kind == PTX_DOTTED ? 1 :
+							binding->variable.lanes;
+	}
 	for (; ahead.token.kind != '}' && ahead.token.kind != PTX_END;
 	     ptx_advance(&ahead))
 		count += ahead.token.kind == ',';
@@ -89,7 +100,7 @@ static unsigned int count_elements(const struct ptx_parser *parser)
 static struct vector parts_of(struct sim_decoder *decoder)
 {
 	enum ptx_type type = decoder->mnemonic->type;
-	struct vector parts = { .count = count_elements(&decoder->parser) };
+	struct vector parts = { .count = count_elements(decoder) };
 
 	if (parts.count == 1)
 		return vector_of(decoder);
@@ -109,8 +120,7 @@ static struct vector read_move_operand(struct sim_decoder *decoder,
 {
 	struct vector vector = vector_of(decoder);
 
-	if (decoder->parser.token.kind == '{' && !HAS(decoder->mnemonic, v2) &&
-	    !HAS(decoder->mnemonic, v4))
+	if (!HAS(decoder->mnemonic, v2) && !HAS(decoder->mnemonic, v4))
 		vector = parts_of(decoder);
 	if (vector.count > 1 || decoder->parser.token.kind == '{')
 		read_vector(decoder, &vector, written);
