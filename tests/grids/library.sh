@@ -20,12 +20,12 @@ test_device_lines_come_between_the_hosts_on_a_terminal() {
 	expect_lines out A B C
 }
 
-test_the_shared_library_does_the_same() {
-	need readelf
-	readelf -d "$between-shared" >out
-	expect_match out 'NEEDED.*libptxio\.so\.0'
-	LD_LIBRARY_PATH=$PTXIO_BUILD/lib:${LD_LIBRARY_PATH-} \
-		"$between-shared" "$kernels" say_b 1 >out
+test_the_static_library_does_the_same() {
+	if [ "$PTXIO_DEVICE" = sim ]; then
+		PTXIO_DEVICE=gpu ptxio-sim "$between-static" "$kernels" say_b 1 >out
+	else
+		"$between-static" "$kernels" say_b 1 >out
+	fi
 	expect_lines out A B C
 }
 

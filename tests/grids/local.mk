@@ -4,6 +4,9 @@ TEST_PTX += tests/grids/threads.ptx tests/grids/threads-sm70.ptx
 tests/grids/threads-sm70.ptx: TEST_PTX_FLAGS = -march=sm_70 --cuda-feature=+ptx63
 tests/grids/threads-sm70.ptx: tests/grids/threads.c
 
+# The shared library finds the simulator beside itself, installed or not.
+FIND_LIBPTXIO = -Wl,-rpath,'$$ORIGIN/../../lib'
+
 TEST_PTX += tests/grids/kernels.ptx
 GRIDS_APPLICATIONS = tests/grids/application.test tests/grids/session.test
 UNIT_TESTS += $(GRIDS_APPLICATIONS) tests/grids/races.test
@@ -13,12 +16,14 @@ tests_grids_application_test_LDADD = $(LINK_LIBPTXIO) $(CMOCKA_LIBS)
 tests_grids_races_test_SOURCES = tests/grids/races.c
 tests_grids_races_test_LDADD = $(LINK_LIBPTXIO) $(CMOCKA_LIBS)
 tests_grids_session_test_SOURCES = tests/grids/session.c tests/grids/capture.h
-tests_grids_session_test_LDADD = $(LINK_LIBPTXIO) $(CMOCKA_LIBS)
+tests_grids_session_test_LDADD = lib/libptxio.so $(CMOCKA_LIBS)
+tests_grids_session_test_LDFLAGS = $(FIND_LIBPTXIO)
 
-check_PROGRAMS += tests/grids/between tests/grids/between-shared
-tests_grids_between_LDADD = $(LINK_LIBPTXIO)
-tests_grids_between_shared_SOURCES = tests/grids/between.c
-tests_grids_between_shared_LDADD = lib/libptxio.so
+check_PROGRAMS += tests/grids/between tests/grids/between-static
+tests_grids_between_LDADD = lib/libptxio.so
+tests_grids_between_LDFLAGS = $(FIND_LIBPTXIO)
+tests_grids_between_static_SOURCES = tests/grids/between.c
+tests_grids_between_static_LDADD = $(LINK_LIBPTXIO)
 
 TWO_FILES = tests/grids/two-files.cu tests/grids/two-files-other.cu
 RUNTIME_CLIENTS = tests/grids/two-files tests/grids/two-files-rdc
