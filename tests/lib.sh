@@ -28,6 +28,14 @@ need() {
 	done
 }
 
+# Sets $python to one that has NumPy.
+need_numpy() {
+	for python in python3 /usr/bin/python3; do
+		"$python" -c 'import numpy' 2>/dev/null && return
+	done
+	skip "no python3 has NumPy"
+}
+
 need_simulator() {
 	[ "$PTXIO_DEVICE" = sim ] || skip "only the simulator can show this"
 }

@@ -1,7 +1,5 @@
 /* Names that glibc's headers bring in, and calls whose types are not newlib's.
  */
-#include <ptxio/device/ptx.h>
-
 #include "stream.h"
 
 #define NS_PER_US 1000

@@ -57,10 +57,11 @@ static long take_byte(FILE *stream, void *data)
 		return EOF;
 	return (unsigned char)*stream->next++;
 }
+LOCKED_FORM_OF(take_byte)
 
 int fgetc(FILE *file)
 {
-	return (int)stream_locked(file, take_byte, NULL);
+	return (int)take_byte_locked(file, NULL);
 }
 
 int getc(FILE *file)
@@ -86,13 +87,13 @@ static long push_back(FILE *stream, void *byte)
 	__sync_fetch_and_and(&stream->flags, ~PTXIO_STREAM_AT_END);
 	return (unsigned char)(*--stream->next = *(char *)byte);
 }
+LOCKED_FORM_OF(push_back)
 
 int ungetc(int character, FILE *file)
 {
 	char byte = (char)character;
 
-	return character == EOF ? EOF :
-				  (int)stream_locked(file, push_back, &byte);
+	return character == EOF ? EOF : (int)push_back_locked(file, &byte);
 }
 
 struct room {
@@ -127,12 +128,13 @@ static long take(FILE *stream, void *data)
 	}
 	return (long)done;
 }
+LOCKED_FORM_OF(take)
 
 size_t fread(void *items, size_t size, size_t count, FILE *file)
 {
 	struct room room = { items, size * count, EOF };
 
-	return size ? stream_locked(file, take, &room) / size : 0;
+	return size ? take_locked(file, &room) / size : 0;
 }
 
 char *fgets(char *line, int size, FILE *file)
@@ -142,7 +144,7 @@ char *fgets(char *line, int size, FILE *file)
 
 	if (size <= 0)
 		return NULL;
-	length = stream_locked(file, take, &room);
+	length = take_locked(file, &room);
 	if (!length && room.size)
 		return NULL;
 	line[length] = '\0';
@@ -178,6 +180,7 @@ static long take_line(FILE *stream, void *data)
 	line->bytes[length] = '\0';
 	return length ? (long)length : -1;
 }
+LOCKED_FORM_OF(take_line)
 
 ssize_t getdelim(char **bytes, size_t *size, int delimiter, FILE *file)
 {
@@ -187,7 +190,7 @@ ssize_t getdelim(char **bytes, size_t *size, int delimiter, FILE *file)
 	if (!bytes || !size)
 		return posix_result(-EINVAL);
 	line = (struct room){ *bytes, *bytes ? *size : 0, delimiter & 0xff };
-	length = stream_locked(file, take_line, &line);
+	length = take_line_locked(file, &line);
 	*bytes = line.bytes;
 	*size = line.size;
 	return length;

@@ -265,12 +265,13 @@ static __attribute__((noinline)) long scan_format(FILE *stream, void *data)
 	}
 	return scan->starved && !stored ? EOF : stored;
 }
+LOCKED_FORM_OF(scan_format)
 
 static int scan_file(FILE *file, const char *format, const void *targets)
 {
 	struct scan scan = { .format = format, .targets = targets };
 
-	return (int)stream_locked(file, scan_format, &scan);
+	return (int)scan_format_locked(file, &scan);
 }
 
 static int scan_string(const char *text, const char *format,

@@ -1,7 +1,5 @@
-/* Opening, closing, positioning and locking streams. */
+/* Opening, closing and positioning streams. */
 #include "stream.h"
-
-#include <ptxio/device/ptx.h>
 
 #define UNBUFFERED_MODE 2 /* _IONBF */
 #define NEW_FILE_MODE 0666
@@ -35,27 +33,6 @@ int stream_fail(FILE *stream, long error)
 	return (int)posix_result(error);
 }
 
-/* A function of its own for the reason that ptxio_attempt() gives. */
-static __attribute__((noinline)) bool
-attempt(FILE *stream, stream_action *action, void *data, long *result)
-{
-	if (!ptxio_try_lock(&stream->lock))
-		return false;
-	*result = action(stream, data);
-	ptxio_unlock(&stream->lock);
-	return true;
-}
-
-long stream_locked(FILE *file, stream_action *action, void *data)
-{
-	FILE *stream = stream_of(file);
-	long result;
-
-	while (!attempt(stream, action, data, &result))
-		ptxio_pause(1000);
-	return result;
-}
-
 struct position {
 	long offset;
 	int whence;
@@ -71,6 +48,7 @@ static long seek(FILE *stream, void *data)
 		stream->next = stream->end;
 	return result;
 }
+LOCKED_FORM_OF(seek)
 
 static long tell(FILE *stream, void *data)
 {
@@ -79,13 +57,14 @@ static long tell(FILE *stream, void *data)
 	(void)data;
 	return offset < 0 ? offset : offset - (stream->end - stream->next);
 }
+LOCKED_FORM_OF(tell)
 
 int stream_sync(FILE *stream)
 {
-	long result = stream->next == stream->end ?
-			      0 :
-			      stream_locked(stream, seek,
-					    &(struct position){ 0, SEEK_CUR });
+	long result =
+		stream->next == stream->end ?
+			0 :
+			seek_locked(stream, &(struct position){ 0, SEEK_CUR });
 
 	return result >= 0 || result == -ESPIPE ? 0 :
 						  stream_fail(stream, result);
@@ -100,7 +79,7 @@ int fseek(FILE *file, long offset, int whence)
 {
 	struct position to = { offset, whence };
 
-	if (posix_result(stream_locked(file, seek, &to)) < 0)
+	if (posix_result(seek_locked(file, &to)) < 0)
 		return -1;
 	__sync_fetch_and_and(&stream_of(file)->flags, ~PTXIO_STREAM_AT_END);
 	return 0;
@@ -108,7 +87,7 @@ int fseek(FILE *file, long offset, int whence)
 
 long ftell(FILE *file)
 {
-	return posix_result(stream_locked(file, tell, NULL));
+	return posix_result(tell_locked(file, NULL));
 }
 
 int fseeko(FILE *file, off_t offset, int whence)

@@ -7,6 +7,7 @@
 #define PTXIO_OFFLOAD_STREAM_H
 
 #include <ptxio/device.h>
+#include <ptxio/device/ptx.h>
 #include <ptxio/posix.h>
 
 #include "../bare/result.h"
@@ -20,16 +21,41 @@ extern FILE *stdin, *stdout;
 #define STREAM_WINDOW 4096
 #define STREAM_PUSH_BACK 16
 
+/* In nanoseconds. */
+#define STREAM_RETRY_PAUSE 1000
+
 /* The stream that a program means by @file. Never NULL. */
 FILE *stream_of(FILE *file);
 
 /* Sets the stream's error flag and errno from a negated error. Returns EOF. */
 int stream_fail(FILE *stream, long error);
 
-typedef long stream_action(FILE *stream, void *data);
-
-/* Runs @action while no other thread can touch the stream's input. */
-long stream_locked(FILE *file, stream_action *action, void *data);
+/*
+ * Defines ACTION_locked(file, data), which runs ACTION(stream, data) while no
+ * other thread can touch the stream's input. An attempt is a function for the
+ * reason that ptxio_attempt() gives; a call through a pointer would keep the
+ * driver from sizing the stack.
+ */
+#define LOCKED_FORM_OF(action)                                   \
+	static __attribute__((noinline)) bool action##_attempt(  \
+		FILE *stream, void *data, long *result)          \
+	{                                                        \
+		if (!ptxio_try_lock(&stream->lock))              \
+			return false;                            \
+		*result = action(stream, data);                  \
+		ptxio_unlock(&stream->lock);                     \
+		return true;                                     \
+	}                                                        \
+                                                                 \
+	static long action##_locked(FILE *file, void *data)      \
+	{                                                        \
+		FILE *stream = stream_of(file);                  \
+		long result;                                     \
+                                                                 \
+		while (!action##_attempt(stream, data, &result)) \
+			ptxio_pause(STREAM_RETRY_PAUSE);         \
+		return result;                                   \
+	}
 
 /*
  * Under the lock, reads more and keeps what is unread. Returns false at the end

@@ -12,7 +12,7 @@
 #define LEAST_STACK 2048
 
 /* std::cout and std::ostream::flush(), if the program has them. */
-extern char cxx_cout[] __asm__("_ZSt4cout") __attribute__((weak));
+extern void *cxx_cout[] __asm__("_ZSt4cout") __attribute__((weak));
 void *cxx_flush(void *stream) __asm__("_ZNSo5flushEv") __attribute__((weak));
 
 static struct {
@@ -25,7 +25,8 @@ static struct {
 
 static void flush_cout(void)
 {
-	if (cxx_cout && cxx_flush)
+	/* It stays zeroed in a program that does not include <iostream>. */
+	if (cxx_cout && cxx_cout[0] && cxx_flush)
 		cxx_flush(cxx_cout);
 }
 

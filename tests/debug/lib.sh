@@ -7,14 +7,6 @@
 # shellcheck disable=SC2034 # For the scripts that source this file.
 built=$PTXIO_BUILD/tests/debug sources=$PTXIO_SOURCE/tests/debug
 
-# Sets $python to one that has NumPy.
-need_numpy() {
-	for python in python3 /usr/bin/python3; do
-		"$python" -c 'import numpy' 2>/dev/null && return
-	done
-	skip "no python3 has NumPy"
-}
-
 need_clang() {
 	[ "$CLANG" != no ] || skip "clang is not installed"
 }

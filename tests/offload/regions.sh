@@ -122,8 +122,8 @@ fortran_works() {
 		printf 'P5\n3 2\n255\n\0\063\146\231\314\377' | cmp - table.pgm
 		on_host=F
 	done
-	python3 -c 'import numpy' 2>/dev/null || skip "NumPy is not installed"
-	python3 -c 'from numpy import load
+	need_numpy
+	"$python" -c 'from numpy import load
 cube, row = load("cube.npy"), load("row.npy")
 assert cube.dtype == "i2" and cube.shape == (2, 3, 4) and cube[1, 0, 2] == 213
 assert row.dtype == "f4" and list(row) == [2, 5]'
@@ -268,11 +268,14 @@ test_a_program_gets_only_what_it_calls() {
 
 test_no_device_is_started_for_a_region_on_the_host() {
 	echo '#include "region.h"
-		int main(void) { _Pragma("omp target if (0)") SAY_WHERE(); }' >main.c
+		int main(int argc, char **argv) {
+			_Pragma("omp target if (argc > 1)") SAY_WHERE(); }' >main.c
 	build gcc -fopenmp main.c
 	GOMP_DEBUG=1 expect_status 0 on_device ./program
 	expect_match err '^host$'
-	expect_no_match err 'Loading'
+	expect_no_match err '^Loading'
+	GOMP_DEBUG=1 expect_status 0 on_device ./program offload
+	expect_match err '^Loading'
 }
 
 test_an_unknown_function_is_named() {
