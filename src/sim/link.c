@@ -142,6 +142,7 @@ static void add_unit(struct sim_program *program,
 		program->oldest_target = unit->module.target;
 	unit->symbols = sim_program_alloc(
 		program, unit->module.item_count * sizeof(struct sim_symbol *));
+	unit->used = sim_program_alloc(program, unit->module.item_count);
 }
 
 static void place_function(struct sim_program *program,
@@ -206,7 +207,7 @@ CUresult sim_link(struct sim_program *program, const struct sim_source *sources,
 	place_symbols(program);
 	decode_symbols(program);
 	if (!program->status)
-		sim_check_reachable(program);
+		sim_check_symbols(program);
 	return program->status;
 }
 

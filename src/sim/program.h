@@ -14,6 +14,7 @@ struct sim_unit {
 	const char *name;
 	struct ptx_module module;    /* whose text is gone after linking */
 	struct sim_symbol **symbols; /* what each item stands for */
+	bool *used;		     /* whether each item is ever mentioned */
 	bool is_runtime;	     /* the driver's own functions */
 };
 
@@ -104,6 +105,7 @@ struct sim_symbol *sim_new_symbol(struct sim_program *program,
 				  const struct sim_unit *unit,
 				  const struct ptx_item *item);
 void sim_resolve_symbols(struct sim_program *program);
-void sim_check_reachable(struct sim_program *program);
+/* Once all is decoded: declarations, missing symbols and limits. */
+void sim_check_symbols(struct sim_program *program);
 
 #endif

@@ -116,6 +116,28 @@ static void check_agreement(struct sim_program *program,
 			       item->name, symbol->unit->name, chosen->line);
 	else if (item->kind != PTX_VARIABLE && chosen->defined)
 		check_prototype(program, unit, item, symbol);
+	else if (chosen->defined && item->linkage != PTX_COMMON &&
+		 item->variable.size && chosen->variable.size &&
+		 item->variable.size != chosen->variable.size)
+		sim_link_error(program, CUDA_ERROR_INVALID_PTX, unit,
+			       item->line,
+			       "the size of '%.200s' differs from that in "
+			       "%.200s, line %u",
+			       item->name, symbol->unit->name, chosen->line);
+}
+
+/* A declaration that its module never mentions does not reach the linker. */
+static void check_declarations(struct sim_program *program,
+			       const struct sim_unit *unit)
+{
+	for (size_t i = 0; i < unit->module.item_count; i++) {
+		const struct ptx_item *item = &unit->module.items[i];
+		const struct sim_symbol *symbol = unit->symbols[i];
+
+		if ((item->defined || unit->used[i] || symbol->unit == unit) &&
+		    !unit->is_runtime && !symbol->unit->is_runtime)
+			check_agreement(program, unit, item, symbol);
+	}
 }
 
 /* Whoever names an alias gets its target. */
@@ -147,13 +169,9 @@ void sim_resolve_symbols(struct sim_program *program)
 	for (size_t i = 0; i < program->unit_count; i++) {
 		const struct sim_unit *unit = &program->units[i];
 
-		for (size_t j = 0;
-		     j < unit->module.item_count && !unit->is_runtime; j++) {
-			check_agreement(program, unit, &unit->module.items[j],
-					unit->symbols[j]);
+		for (size_t j = 0; j < unit->module.item_count; j++)
 			unit->symbols[j] =
 				follow_alias(program, unit->symbols[j]);
-		}
 	}
 }
 
@@ -189,15 +207,21 @@ static void start_walk(struct walk *walk, struct sim_program *program)
 	program->mark++;
 }
 
-static bool reach(struct walk *walk, struct sim_symbol *symbol)
+static void reach(struct walk *walk, struct sim_symbol *symbol)
 {
 	if (symbol->mark == walk->program->mark)
-		return false;
+		return;
 	symbol->mark = walk->program->mark;
 	symbol->next_reached = NULL;
 	*walk->last = symbol;
 	walk->last = &symbol->next_reached;
-	return true;
+}
+
+static void reach_references(struct walk *walk, const struct sim_symbol *user)
+{
+	for (const struct sim_reference *use = user->references; use;
+	     use = use->next)
+		reach(walk, use->symbol);
 }
 
 static void reach_call_targets(struct walk *walk)
@@ -213,9 +237,9 @@ static bool is_missing(const struct sim_symbol *symbol)
 	return !symbol->item->defined && !symbol->address;
 }
 
-void sim_check_reachable(struct sim_program *program)
+/* Only a missing function is forgiven, and only where nothing reaches it. */
+static void check_references(struct sim_program *program)
 {
-	uint64_t const_size = 0;
 	struct walk walk;
 
 	start_walk(&walk, program);
@@ -224,24 +248,68 @@ void sim_check_reachable(struct sim_program *program)
 		if (each->item->defined && each->item->kind != PTX_FUNC)
 			reach(&walk, each);
 	for (struct sim_symbol *user = walk.first; user;
-	     user = user->next_reached) {
-		if (user->item->variable.space == PTX_CONST && user->region)
-			const_size += user->region->size;
+	     user = user->next_reached)
+		reach_references(&walk, user);
+	for (struct sim_symbol *user = program->symbols; user;
+	     user = user->next) {
 		for (const struct sim_reference *use = user->references; use;
-		     use = use->next)
-			if (reach(&walk, use->symbol) &&
-			    is_missing(use->symbol))
+		     use = use->next) {
+			struct sim_symbol *used = use->symbol;
+
+			if (is_missing(used) &&
+			    (user->mark == program->mark ||
+			     used->item->kind == PTX_VARIABLE))
 				sim_link_error(
 					program, CUDA_ERROR_INVALID_PTX,
 					user->unit, use->line,
 					"undefined reference to '%.400s'",
-					use->symbol->item->name);
+					used->item->name);
+		}
+	}
+}
+
+static void check_shared_size(struct sim_program *program,
+			      struct sim_symbol *entry)
+{
+	const struct sim_kernel *kernel = sim_kernel_of(program, entry);
+
+	if (!kernel)
+		sim_link_error(program, CUDA_ERROR_OUT_OF_MEMORY, NULL, 0,
+			       "out of memory");
+	else if (kernel->shared_size > SIM_MAX_STATIC_SHARED)
+		sim_link_error(program, CUDA_ERROR_INVALID_PTX, entry->unit,
+			       entry->item->line,
+			       "'%.200s' uses %u bytes of .shared data, over "
+			       "the limit of %d",
+			       entry->item->name, kernel->shared_size,
+			       SIM_MAX_STATIC_SHARED);
+}
+
+static void check_sizes(struct sim_program *program)
+{
+	uint64_t const_size = 0;
+
+	for (struct sim_symbol *each = program->symbols; each;
+	     each = each->next) {
+		if (each->region && each->item->variable.space == PTX_CONST)
+			const_size += each->region->size;
+		if (each->function && each->item->kind == PTX_ENTRY &&
+		    program->shared_end > SIM_MAX_STATIC_SHARED)
+			check_shared_size(program, each);
 	}
 	if (const_size > SIM_MAX_CONST)
 		sim_link_error(
 			program, CUDA_ERROR_INVALID_PTX, NULL, 0,
 			"%llu bytes of .const data exceed the limit of %d",
 			(unsigned long long)const_size, SIM_MAX_CONST);
+}
+
+void sim_check_symbols(struct sim_program *program)
+{
+	for (size_t i = 0; i < program->unit_count; i++)
+		check_declarations(program, &program->units[i]);
+	check_references(program);
+	check_sizes(program);
 }
 
 static void account_for(struct sim_kernel *kernel,
@@ -271,9 +339,7 @@ static void measure(struct sim_kernel *kernel, struct sim_symbol *entry)
 	kernel->shared_start = SIM_DYNAMIC_SHARED_START;
 	for (struct sim_symbol *user = entry; user; user = user->next_reached) {
 		account_for(kernel, user);
-		for (const struct sim_reference *use = user->references; use;
-		     use = use->next)
-			reach(&walk, use->symbol);
+		reach_references(&walk, user);
 		if (!indirect && user->function &&
 		    user->function->calls_indirectly) {
 			indirect = true;

@@ -130,10 +130,11 @@ static void read_arguments(struct sim_decoder *decoder, struct slot_list *list,
 }
 
 /* The callee's name follows the results, which depend on it. */
-static struct sim_symbol *peek_callee(struct sim_decoder *decoder)
+static struct sim_symbol *peek_callee(struct sim_decoder *decoder,
+				      const struct ptx_signature **formals)
 {
 	struct ptx_parser ahead = decoder->parser;
-	struct sim_symbol *callee;
+	const struct ptx_item *declared;
 
 	if (ahead.token.kind == '(') {
 		while (ahead.token.kind != PTX_END && !ptx_accept(&ahead, ')'))
@@ -143,11 +144,14 @@ static struct sim_symbol *peek_callee(struct sim_decoder *decoder)
 	if (ahead.token.kind != PTX_NAME ||
 	    sim_find_binding(decoder, &ahead.token))
 		return NULL;
-	callee = sim_use_symbol(decoder, &ahead.token);
-	if (callee && callee->item->kind != PTX_FUNC)
+	declared = ptx_find(&decoder->symbol->unit->module, ahead.token.text,
+			    ahead.token.length);
+	if (declared && declared->kind == PTX_FUNC)
+		*formals = &declared->signature;
+	else if (declared)
 		ptx_fail(&decoder->parser, "'%.*s' is not a .func",
 			 PTX_QUOTE(ahead.token));
-	return callee;
+	return sim_use_symbol(decoder, &ahead.token);
 }
 
 static void emit_call(struct sim_decoder *decoder, const struct slot_list *list,
@@ -173,9 +177,8 @@ static void emit_call(struct sim_decoder *decoder, const struct slot_list *list,
 void sim_lower_call(struct sim_decoder *decoder)
 {
 	struct ptx_parser *parser = &decoder->parser;
-	const struct sim_symbol *callee = peek_callee(decoder);
-	const struct ptx_signature *formals =
-		callee ? &callee->item->signature : NULL;
+	const struct ptx_signature *formals = NULL;
+	const struct sim_symbol *callee = peek_callee(decoder, &formals);
 	bool has_results = parser->token.kind == '(', more;
 	struct slot_list list = { 0 };
 	sim_slot address = 0;

@@ -73,7 +73,7 @@ static void pack(struct sim_decoder *decoder, const struct vector *vector,
 	}
 }
 
-/* How many elements "{a, b}" or a whole vector register has, looking ahead. */
+/* How many elements the next operand has: "{a, b}", or a vector register. */
 static unsigned int count_elements(struct sim_decoder *decoder)
 {
 	struct ptx_parser ahead = decoder->parser;
@@ -83,8 +83,8 @@ static unsigned int count_elements(struct sim_decoder *decoder)
 		const struct sim_binding *binding =
 			sim_find_binding(decoder, &ahead.token);
 
-		if (!binding || binding->variable.space != PTX_REG ||
-		    binding->variable.lanes == 1)
+		if (!binding || binding->variable.lanes == 1 ||
+		    binding->variable.space != PTX_REG)
 			return 1;
 		ptx_advance(&ahead);
 		return ahead.token.kind == PTX_DOTTED ? 1 :
@@ -105,8 +105,7 @@ static struct vector parts_of(struct sim_decoder *decoder)
 	if (parts.count == 1)
 		return vector_of(decoder);
 	parts.size = sim_type_size(type) / parts.count;
-	if (ptx_types[type].class != 'b' || !parts.size ||
-	    (parts.count != 2 && parts.count != 4)) {
+	if (!parts.size || (parts.count != 2 && parts.count != 4)) {
 		ptx_fail(&decoder->parser, "a .%s cannot have %u parts",
 			 ptx_types[type].name, parts.count);
 		parts.count = parts.size = 1;
@@ -120,7 +119,8 @@ static struct vector read_move_operand(struct sim_decoder *decoder,
 {
 	struct vector vector = vector_of(decoder);
 
-	if (!HAS(decoder->mnemonic, v2) && !HAS(decoder->mnemonic, v4))
+	if (ptx_types[vector.type].class == 'b' &&
+	    !HAS(decoder->mnemonic, v2) && !HAS(decoder->mnemonic, v4))
 		vector = parts_of(decoder);
 	if (vector.count > 1 || decoder->parser.token.kind == '{')
 		read_vector(decoder, &vector, written);

@@ -157,6 +157,7 @@ struct sim_symbol *sim_use_symbol(struct sim_decoder *decoder,
 			    "unknown symbol '%.*s'", PTX_QUOTE(*name));
 		return NULL;
 	}
+	unit->used[item - unit->module.items] = true;
 	symbol = unit->symbols[item - unit->module.items];
 	sim_add_reference(decoder, symbol);
 	return symbol;

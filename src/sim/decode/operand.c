@@ -189,6 +189,8 @@ static sim_slot read_source(struct sim_decoder *decoder, enum ptx_type type,
 	if (type == PTX_PRED && ptx_accept(parser, '!'))
 		return sim_emit_value(decoder, SIM_OP_NOT_PRED,
 				      sim_destination(decoder, type), 0);
+	if (parser->token.kind == PTX_INTEGER && sim_is_float(type) && !loose)
+		ptx_fail_expected(parser, "a floating-point operand");
 	if (!at_name(parser))
 		return sim_constant(decoder, sim_read_literal(decoder, type));
 	binding = sim_find_binding(decoder, &parser->token);

@@ -113,9 +113,7 @@ static CUresult check_shape(const struct sim_launch *launch)
 	    grid[2] - 1 >= SIM_MAX_GRID_YZ ||
 	    launch->dynamic_shared > kernel->max_dynamic_shared)
 		return CUDA_ERROR_INVALID_VALUE;
-	return kernel->shared_size > SIM_MAX_STATIC_SHARED ?
-		       CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES :
-		       CUDA_SUCCESS;
+	return CUDA_SUCCESS;
 }
 
 static bool copy_listed_params(const struct sim_launch *launch, void **values)
