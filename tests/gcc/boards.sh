@@ -18,9 +18,10 @@ on_board() {
 		exec echo $verdict >verdict
 		exec cat >seen << $output
 	EOF
-	rm -f verdict seen
+	rm -f main.exe verdict seen
 	DEJAGNU=$PTXIO_BUILD/share/ptxio/boards/site.exp runtest --srcdir suite \
-		--tool demo --target=nvptx-none --target_board="$1"
+		--tool demo --target=nvptx-unknown-none --target_board="$1"
+	[ -s main.exe ] || fail "nothing was built"
 }
 
 test_only_the_programs_output_is_seen() {
@@ -43,8 +44,9 @@ test_a_program_may_fail_with_the_launchers_statuses() {
 }
 
 test_a_launcher_error_is_unresolved() {
-	on_board ptxio-sim 'asm("no such instruction;"); return 1;'
+	on_board ptxio-sim 'asm("bogus.u32 %r0;"); return 1;'
 	expect_lines verdict unresolved
+	expect_match demo.log 'JIT compilation'
 	PTXIO_RUN_FLAGS=--no-such-option on_board ptxio-sim 'return 1;'
 	expect_lines verdict unresolved
 	expect_match demo.log no-such-option

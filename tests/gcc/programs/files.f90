@@ -45,9 +45,9 @@ program files
   read (14, nml=settings)
   if (count /= 33) stop 14
 
-  open (15, file='./formatted', iostat=status)
+  inquire (file='./formatted', number=count)
   inquire (file='./unformatted', number=length)
-  if (status == 0 .or. length /= 11) stop 15
+  if (count /= 10 .or. length /= 11) stop 15
 
   read *, count
   call get_command_argument(1, word)

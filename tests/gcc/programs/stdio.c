@@ -84,8 +84,8 @@ static void check_surroundings(void)
 
 	assert(time(NULL) >= atol(getenv("NOW")) && !getenv("NOT_SET"));
 	assert(start != (clock_t)-1 && clock() >= start);
-	assert(strftime(text, sizeof(text), "%a %B %Y", gmtime(&epoch)));
-	assert(!strcmp(text, "Thu January 1970"));
+	assert(strftime(text, sizeof(text), "%a %B %y", gmtime(&epoch)));
+	assert(!strcmp(text, "Thu January 70"));
 	assert(scanf("%d", &number) == 1 && number == 17);
 }
 
