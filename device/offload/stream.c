@@ -288,8 +288,8 @@ int fclose(FILE *file)
 	int synced = stream_sync(stream), closed = ptxio_close(stream->fd);
 
 	free(stream->buffer);
-	if (file && !stream->on_host)
-		free(stream);
+	if (file == stream && !stream->on_host)
+		free(file);
 	else
 		*stream = (FILE){ .flags = UNUSABLE,
 				  .on_host = stream->on_host,

@@ -3,10 +3,11 @@
 #include "stream.h"
 
 /* glibc's tables run from -128 to 255. */
-#define ROW4(F, c) F(c), F(c + 1), F(c + 2), F(c + 3)
-#define ROW16(F, c) ROW4(F, c), ROW4(F, c + 4), ROW4(F, c + 8), ROW4(F, c + 12)
+#define ROW4(F, c) F(c), F((c) + 1), F((c) + 2), F((c) + 3)
+#define ROW16(F, c) \
+	ROW4(F, c), ROW4(F, (c) + 4), ROW4(F, (c) + 8), ROW4(F, (c) + 12)
 #define ROW64(F, c) \
-	ROW16(F, c), ROW16(F, c + 16), ROW16(F, c + 32), ROW16(F, c + 48)
+	ROW16(F, c), ROW16(F, (c) + 16), ROW16(F, (c) + 32), ROW16(F, (c) + 48)
 #define TABLE(F)                                      \
 	{ ROW64(F, -128), ROW64(F, -64), ROW64(F, 0), \
 	  ROW64(F, 64),	  ROW64(F, 128), ROW64(F, 192) }
