@@ -101,7 +101,9 @@ static void read_declaration(struct sim_decoder *decoder)
 		struct sim_binding *binding;
 
 		ptx_parse_declarator(parser, &variable);
-		if (variable.space == PTX_REG ? variable.rank : variable.range)
+		if (variable.space == PTX_REG ?
+			    variable.rank :
+			    variable.range && variable.space != PTX_PARAM)
 			ptx_fail(parser, "'%.80s' has an unsupported shape",
 				 variable.name);
 		binding = sim_declare(decoder, &variable);

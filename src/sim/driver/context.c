@@ -33,6 +33,8 @@ CUresult sim_current_context(CUcontext *context)
 	CUresult status;
 
 	*context = top_context();
+	if (sim_thread_in_callback)
+		return CUDA_ERROR_NOT_PERMITTED;
 	status = check_context(*context);
 	if (status)
 		return *context ? CUDA_ERROR_CONTEXT_IS_DESTROYED : status;

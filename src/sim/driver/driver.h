@@ -124,6 +124,9 @@ extern struct sim_driver sim_driver;
 	CUcontext context;         \
 	SIM_LOCKED(sim_current_context(&(context)))
 
+/* Set while this thread runs a stream's callback, which may not use CUDA. */
+extern _Thread_local bool sim_thread_in_callback;
+
 /* device.c */
 int sim_lock(void);
 void sim_unlock(const int *held);

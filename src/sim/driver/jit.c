@@ -290,3 +290,11 @@ CUresult cuLinkDestroy(CUlinkState link)
 	free(link);
 	return CUDA_SUCCESS;
 }
+
+/* libgomp's plugin insists on these names, though it calls the newer ones. */
+__attribute__((
+	visibility("default"),
+	alias("cuLinkCreate_v2"))) __typeof__(cuLinkCreate_v2) cuLinkCreate;
+__attribute__((
+	visibility("default"),
+	alias("cuLinkAddData_v2"))) __typeof__(cuLinkAddData_v2) cuLinkAddData;

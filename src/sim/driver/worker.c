@@ -90,11 +90,13 @@ void sim_run_transfer(const struct sim_work *work)
 	pthread_mutex_lock(&sim_driver.lock);
 }
 
+_Thread_local bool sim_thread_in_callback;
+
 static void run_callback(CUcontext context, const struct sim_work *work)
 {
 	CUresult error = context->error;
 
-	context->in_callback = true;
+	context->in_callback = sim_thread_in_callback = true;
 	pthread_mutex_unlock(&sim_driver.lock);
 	sim_flush_output(&context->machine.output);
 	if (work->callback.with_status)
@@ -103,7 +105,7 @@ static void run_callback(CUcontext context, const struct sim_work *work)
 	else if (!error)
 		work->callback.plain(work->callback.data);
 	pthread_mutex_lock(&sim_driver.lock);
-	context->in_callback = false;
+	context->in_callback = sim_thread_in_callback = false;
 }
 
 static bool advance_kernel(CUcontext context, struct sim_work *work)
