@@ -34,7 +34,7 @@ int64_t ptxio_serve_readdir(struct ptxio_call *call,
 	if (!file)
 		return -EBADF;
 	status = file->listing ? 0 : open_listing(file);
-	if (status < 0)
+	if (!file->listing)
 		return status;
 	errno = 0;
 	entry = readdir(file->listing);

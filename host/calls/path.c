@@ -78,7 +78,9 @@ int64_t ptxio_serve_open(struct ptxio_call *call,
 	if (fd < 0)
 		return fd;
 	status = open_path(call, flags, args->mode & MODE_BITS);
-	if (status < 0 || (status = ptxio_file_adopt(status, &file)) < 0)
+	if (status >= 0)
+		status = ptxio_file_adopt(status, &file);
+	if (status < 0)
 		return status;
 	file->nonblocking = flags & O_NONBLOCK;
 	return ptxio_descriptors_put(table, fd, file, flags & O_CLOEXEC);

@@ -1,5 +1,6 @@
 #include "host/load/host_calls.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -121,6 +122,14 @@ static bool call_fits(struct span call, const struct ptxio_prototype *prototype)
 	return !is_moved_otherwise(call, "[retval0", &prototype->result);
 }
 
+static bool has_word(struct span span, const char *word)
+{
+	for (; (span.start = find(span, word)); span.start++)
+		if (isspace((unsigned char)span.start[-1]))
+			return true;
+	return false;
+}
+
 /* clang and nvcc declare long and double alike: only the calls tell. */
 static bool calls_fit(const struct ptx_module *module,
 		      const struct ptxio_prototype *prototype)
@@ -128,10 +137,10 @@ static bool calls_fit(const struct ptx_module *module,
 	struct span rest = { module->text, module->text + module->size }, call;
 	char callee[sizeof(prototype->name) + 2];
 
-	(void)sprintf(callee, "\t%s,", prototype->name);
+	(void)sprintf(callee, "%s,", prototype->name);
 	while ((call.start = rest.start = find(rest, "{ // callseq")) &&
 	       (call.end = rest.start = find(rest, "} // callseq")))
-		if (find(call, callee) && !call_fits(call, prototype))
+		if (has_word(call, callee) && !call_fits(call, prototype))
 			return false;
 	return true;
 }

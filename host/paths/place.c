@@ -89,18 +89,12 @@ static int follow_link(struct walk *walk, size_t parent_length)
 {
 	char target[PTXIO_PATH_MAX];
 	ssize_t length = readlink(walk->done, target, sizeof(target));
-	struct statfs system;
 
 	if (length <= 0)
 		return -ENOENT;
 	if (++walk->links > MAX_LINKS)
 		return -ELOOP;
 	cut(walk, parent_length);
-	/* Replacing what /dev/stdout leads to would lose the output. */
-	if (!walk->folders->count && !*walk->rest &&
-	    statfs(walk->done, &system) == 0 &&
-	    system.f_type == PROC_SUPER_MAGIC)
-		return -ENOTSUP;
 	if (target[0] == '/')
 		go_to_root(walk);
 	return prepend(walk, target, length);
@@ -109,11 +103,6 @@ static int follow_link(struct walk *walk, size_t parent_length)
 static bool edits_entry(const struct walk *walk)
 {
 	return (walk->use & PTXIO_EDITS_ENTRY) == PTXIO_EDITS_ENTRY;
-}
-
-static bool is_outside(const struct walk *walk)
-{
-	return walk->folders->count && !walk->folder;
 }
 
 /* Return: 1 if the walk ends at this name, 0 to go on, or an error. */
@@ -143,7 +132,7 @@ static int go_down(struct walk *walk, const char *name, size_t length)
 	if (last)
 		return !walk->folder || walk->folder_end != walk->length;
 	/* Outside, a name that is missing must act as one that is there. */
-	return is_outside(walk) ? 0 : error;
+	return walk->folder ? error : 0;
 }
 
 /* Return: 1 if it ends at a name in a folder, 0 at a folder, or an error. */
@@ -172,7 +161,7 @@ static int start(struct walk *walk, const char *path)
 	prepend(walk, path, strlen(path) + 1);
 	if (*path != '/') {
 		if (!getcwd(walk->done, PTXIO_PATH_MAX))
-			return errno == ERANGE ? -ENAMETOOLONG : -errno;
+			return errno == ERANGE ? -ENAMETOOLONG : -ENOENT;
 		prepend(walk, "/", 1);
 		prepend(walk, walk->done, strlen(walk->done));
 	}
@@ -183,15 +172,12 @@ static int start(struct walk *walk, const char *path)
 /* Opens the folder whose name is the first @end bytes of the walk. */
 static int open_folder(const struct walk *walk, size_t end)
 {
-	size_t start = walk->folder ? walk->folder_end : 0;
-	char path[PTXIO_PATH_MAX + 2];
+	char path[PTXIO_PATH_MAX + 1];
 
-	(void)snprintf(path, sizeof(path), "%s%.*s/", walk->folder ? "." : "",
-		       (int)(end - start), walk->done + start);
-	if (walk->folder)
-		return ptxio_open_beneath(walk->folder->fd, path, FOLDER_FLAGS,
-					  0);
-	return (int)ptxio_result(open(path, FOLDER_FLAGS));
+	(void)snprintf(path, sizeof(path), ".%.*s",
+		       (int)(end - walk->folder_end),
+		       walk->done + walk->folder_end);
+	return ptxio_open_beneath(walk->folder->fd, path, FOLDER_FLAGS, 0);
 }
 
 static int resolve(const struct ptxio_folders *folders, const char *path,
@@ -206,11 +192,11 @@ static int resolve(const struct ptxio_folders *folders, const char *path,
 	if (status < 0)
 		return status;
 	status = run(&walk);
-	if (is_outside(&walk))
+	if (!walk.folder)
 		return -EACCES;
 	if (status < 0)
 		return status;
-	if (walk.folder && !walk.folder->writable && (use & PTXIO_CHANGES))
+	if (!walk.folder->writable && (use & PTXIO_CHANGES))
 		return -EROFS;
 	slash = status ? strrchr(walk.done, '/') : walk.done + walk.length;
 	place->dir = open_folder(&walk, slash - walk.done);
@@ -237,10 +223,60 @@ int ptxio_place_find(const struct ptxio_folders *folders, const char *path,
 	return 0;
 }
 
+/* Splits the path in @place->text, which is relative to @place->dir. */
+static int enter_parent(struct ptxio_place *place)
+{
+	char *slash = strrchr(place->text, '/');
+	const char *parent = slash == place->text ? "/" : place->text;
+	int dir;
+
+	place->name = slash ? slash + 1 : place->text;
+	if (slash && !slash[1])
+		return -EISDIR;
+	if (slash)
+		*slash = '\0';
+	dir = openat(place->dir, slash ? parent : ".", FOLDER_FLAGS);
+	if (dir < 0)
+		return -errno;
+	ptxio_place_release(place);
+	place->dir = dir;
+	return 0;
+}
+
+static int follow_last_links(struct ptxio_place *place)
+{
+	for (int links = 0; links <= MAX_LINKS; links++) {
+		char target[PTXIO_PATH_MAX] = "";
+		int status = enter_parent(place);
+		struct statfs system;
+
+		if (status < 0 || readlinkat(place->dir, place->name, target,
+					     sizeof(target) - 1) < 0)
+			return status;
+		/* Replacing what /dev/stdout leads to would lose the output. */
+		if (fstatfs(place->dir, &system) == 0 &&
+		    system.f_type == PROC_SUPER_MAGIC)
+			return -ENOTSUP;
+		memcpy(place->text, target, sizeof(target));
+	}
+	return -ELOOP;
+}
+
 int ptxio_place_find_to_replace(const struct ptxio_folders *folders,
 				const char *path, struct ptxio_place *place)
 {
-	return resolve(folders, path, PTXIO_FOLLOWS | PTXIO_CHANGES, place);
+	int status;
+
+	if (folders->count)
+		return resolve(folders, path, PTXIO_FOLLOWS | PTXIO_CHANGES,
+			       place);
+	*place = (struct ptxio_place){ .dir = AT_FDCWD,
+				       .no_follow = AT_SYMLINK_NOFOLLOW };
+	(void)snprintf(place->text, sizeof(place->text), "%s", path);
+	status = *path ? follow_last_links(place) : -ENOENT;
+	if (status < 0)
+		ptxio_place_release(place);
+	return status;
 }
 
 int ptxio_place_open(const struct ptxio_place *place, int flags, mode_t mode)

@@ -66,11 +66,7 @@ static const struct path_call {
 	long (*try)(const char *path);
 	int op;
 	bool changes, follows;
-} calls[] = { PATH_CALLS(ROW) };
-
-#define FOR_EACH_CALL(call)                        \
-	for (const struct path_call *call = calls; \
-	     call < calls + COUNT(calls); call++)
+} calls[] = { PATH_CALLS(ROW){ 0 } };
 
 __attribute__((format(printf, 1, 2))) static const char *
 path_of(const char *format, ...)
@@ -166,8 +162,7 @@ static void expect(const struct path_call *call, const char *path, long wanted)
 /* @way leads to @folder, and every call works through it. */
 static void expect_open_way(const char *way, const char *folder)
 {
-	FOR_EACH_CALL(call)
-	{
+	for (const struct path_call *call = calls; call->name; call++) {
 		furnish(".");
 		furnish(folder);
 		unlink("linked");
@@ -180,8 +175,7 @@ static void expect_closed_way(const char *way)
 {
 	uint64_t before = fingerprint("..");
 
-	FOR_EACH_CALL(call)
-	{
+	for (const struct path_call *call = calls; call->name; call++) {
 		expect(call, path_of("%s/%s", way, call->target), -EACCES);
 		expect(call, path_of("%s/missing/x", way), -EACCES);
 		expect(call, path_of("%s/file/x", way), -EACCES);
@@ -193,9 +187,9 @@ static void expect_read_only_way(const char *way)
 {
 	uint64_t before = fingerprint("..");
 
-	FOR_EACH_CALL(call)
-	expect(call, path_of("%s/%s", way, call->target),
-	       call->changes ? -EROFS : 0);
+	for (const struct path_call *call = calls; call->name; call++)
+		expect(call, path_of("%s/%s", way, call->target),
+		       call->changes ? -EROFS : 0);
 	assert_int_equal(fingerprint(".."), before);
 }
 
@@ -207,8 +201,8 @@ static void the_table_has_every_call_with_a_path(void **state PTXIO_UNUSED)
 			       op == PTXIO_OP_host_plan ||
 			       op == PTXIO_OP_host_call;
 
-		FOR_EACH_CALL(call)
-		covered |= call->op == op;
+		for (const struct path_call *call = calls; call->name; call++)
+			covered |= call->op == op;
 		if (input == PTXIO_INPUT_STRING ||
 		    input == PTXIO_INPUT_STRINGS || input == PTXIO_INPUT_WORDS)
 			assert_true(covered);
@@ -272,8 +266,7 @@ static void no_call_follows_a_last_link_out_or_into_read_only(void **state)
 
 	confine(*state);
 	for (int slash = 0; slash < 2; slash++) {
-		FOR_EACH_CALL(call)
-		{
+		for (const struct path_call *call = calls; call->name; call++) {
 			const char *path = slash ? "last/" : "last";
 
 			furnish(".");
@@ -371,6 +364,48 @@ static void errors_inside_are_the_usual_ones(void **state)
 	assert_int_equal(try_opendir("../in"), 0);
 }
 
+static const char *random_path(uint64_t *seed)
+{
+	static const char *const parts[] = {
+		"sub/",	    "ro/",   "rw/",	"empty/", "../",
+		"./",	    "/",     "file",	"file/",  "link",
+		"link/",    "down",  "down/",	"up/",	  "slashed",
+		"dangling", "loop/", "missing", "."
+	};
+	static char path[128];
+	char *end = stpcpy(path, "./");
+
+	for (int count = 1 + (int)(next_random(seed) % 5); count; count--)
+		end = stpcpy(end, parts[next_random(seed) % COUNT(parts)]);
+	return path;
+}
+
+static void paths_resolve_as_the_kernel_resolves_them(void **state)
+{
+	uint64_t seed = 5;
+	int found = 0;
+
+	confine(*state);
+	allow(*state, "/", PTXIO_READ_ONLY);
+	assert_int_equal(symlink("ro/rw", "down"), 0);
+	assert_int_equal(symlink("..", "sub/up"), 0);
+	assert_int_equal(symlink("file/", "slashed"), 0);
+	assert_int_equal(symlink("missing", "dangling"), 0);
+	assert_int_equal(symlink("loop", "loop"), 0);
+	for (int i = 0; i < 3000; i++) {
+		const char *path = random_path(&seed);
+		struct stat wanted;
+		int64_t result = ptxio_result(i % 2 ? stat(path, &wanted) :
+						      lstat(path, &wanted));
+
+		if ((i % 2 ? try_stat(path) : try_lstat(path)) != result ||
+		    (result == 0 && status.ino != wanted.st_ino))
+			fail_msg("%s differs", path);
+		found += result == 0;
+	}
+	assert_true(found > 300);
+}
+
 static atomic_bool swapping;
 
 /* "door" is by turns a folder, a link out, and a folder that has moved out. */
@@ -401,8 +436,7 @@ static void renames_during_a_call_do_not_let_it_out(void **state)
 		const char *way = i % 2 ? "door" : "door/empty/..";
 
 		make_file("file");
-		FOR_EACH_CALL(call)
-		{
+		for (const struct path_call *call = calls; call->name; call++) {
 			status.ino = 0;
 			if (strcmp(call->target, "empty") != 0)
 				call->try(path_of("%s/%s", way, call->target));
@@ -429,6 +463,7 @@ static void only_a_folder_can_be_allowed(void **state)
 		-ENOENT);
 	assert_string_equal(ptxio_server_error(server),
 			    "a\\033\\n: No such file or directory");
+	/* NOLINTNEXTLINE(*EnumCastOutOfRange) */
 	assert_int_equal(ptxio_server_allow_dir(server, ".", 0), -EINVAL);
 }
 
@@ -475,6 +510,7 @@ int main(void)
 		CONFINED_TEST(the_narrower_of_two_grants_holds),
 		CONFINED_TEST(the_folder_above_an_allowed_one_stays),
 		CONFINED_TEST(errors_inside_are_the_usual_ones),
+		CONFINED_TEST(paths_resolve_as_the_kernel_resolves_them),
 		CONFINED_TEST(renames_during_a_call_do_not_let_it_out),
 		CONFINED_TEST(only_a_folder_can_be_allowed),
 		CONFINED_TEST(a_listing_is_shared_and_can_be_rewound),

@@ -199,7 +199,10 @@ static void links_and_modes_survive(void **state PTXIO_UNUSED)
 	struct stat status;
 
 	assert_int_equal(mkdir("sub", 0700), 0);
-	assert_int_equal(symlink("sub/real", "link"), 0);
+	assert_int_equal(symlink("sub/next", "link"), 0);
+	assert_int_equal(symlink("real", "sub/next"), 0);
+	assert_int_equal(symlink("loop", "loop"), 0);
+	assert_int_equal(ptxio_dump_csv("loop", "", "u1", 1, 1, 0), -ELOOP);
 	assert_int_equal(ptxio_dump_csv("link", "\1", "u1", 1, 1, 0), 0);
 	assert_int_equal(chmod("sub/real", 0640), 0);
 	assert_int_equal(ptxio_dump_csv("link", "\2", "u1", 1, 1, 0), 0);

@@ -8,7 +8,7 @@ faults=$built/faults.ptx
 
 # place COMMENT: a pattern for the line of faults.c that has it.
 place() {
-	echo "faults\.c:$(grep -nF "/* $1 */" "$sources/faults.c" | cut -d: -f1)\b"
+	printf 'faults\\.c:%s\\b' "$(grep -nF "/* $1 */" "$sources/faults.c" | cut -d: -f1)"
 }
 
 # fault HOW [OPTION...]: leaves the report in ./err.
@@ -30,20 +30,21 @@ test_a_bad_store_has_a_backtrace_with_lines() {
 test_an_overrun_is_set_against_its_allocation() {
 	need_simulator
 	fault overrun
-	expect_match err '0 bytes (after|past).*[^0-9]40[ -]byte'
+	# The block includes the 16 bytes in which malloc keeps its size.
+	expect_match err ' 0 bytes after the 56-byte block'
 }
 
 test_a_misaligned_store_is_named() {
 	need_simulator
 	fault misaligned
-	expect_match err 'misaligned'
+	expect_match err 'misaligned 4-byte store'
 	expect_match err "$(place 'the store')"
 }
 
 test_a_use_after_free_is_caught() {
 	need_simulator
 	fault freed
-	expect_match err 'free'
+	expect_match err 'use after free'
 	expect_match err "$(place 'the store')"
 }
 

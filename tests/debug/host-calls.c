@@ -124,6 +124,12 @@ static void add_and_spoil(int n, short *in, short *both, short *out)
 #define ADD_AND_SPOIL \
 	"void f(int n, const short a[n], short b[n], out short c[n])"
 
+/*
+ * The analyser does not see the server answer, and takes any reply for
+ * possible. So the library is called through a pointer that it cannot follow.
+ */
+static __typeof__(ptxio_call_host) *volatile call_host = ptxio_call_host;
+
 static void buffers_travel_only_in_their_direction(void **state)
 {
 	uint64_t signature =
@@ -135,15 +141,15 @@ static void buffers_travel_only_in_their_direction(void **state)
 		both[i] = (short)i;
 		out[i] = 9;
 	}
-	ptxio_call_host("f", signature,
-			(ptxio_u64[]){ 2000, ADDRESS(in), ADDRESS(both),
-				       ADDRESS(out) });
+	call_host("f", signature,
+		  (ptxio_u64[]){ 2000, ADDRESS(in), ADDRESS(both),
+				 ADDRESS(out) });
 	for (int i = 0; i <= 2000; i++) {
 		assert_int_equal(in[i], 1);
 		assert_int_equal(both[i], i + (i < 2000));
 		assert_int_equal(out[i], i < 2000 ? i : 9);
 	}
-	ptxio_call_host("f", signature, (ptxio_u64[]){ 0, 0, 0, 0 });
+	call_host("f", signature, (ptxio_u64[]){ 0, 0, 0, 0 });
 	assert_int_equal(((struct fixture *)*state)->server->parcels.size, 0);
 }
 
@@ -165,8 +171,7 @@ static void strings_go_both_ways(void **state)
 		"f", signature, (ptxio_u64[]){ ADDRESS(text) });
 	assert_string_equal(result, text + 1);
 	free(result);
-	assert_int_equal(ptxio_call_host("f", signature, (ptxio_u64[]){ 0 }),
-			 0);
+	assert_int_equal(call_host("f", signature, (ptxio_u64[]){ 0 }), 0);
 }
 
 /* Sends a call as it is, and expects that the function does not run. */

@@ -52,6 +52,21 @@ test_cuda_calls_them_through_a_template() {
 	expect_match err 'cbrt: called as double \(int\), but listed as double \(double\)'
 }
 
+test_cuda_calls_them_by_name_and_is_checked() {
+	need nvcc
+	cat >k.cu <<-'END'
+		extern "C" __device__ double significand(double);
+		extern "C" __global__ void __main(int *status, int argc, char **)
+		{
+			*status = 4 * significand(24.0 * argc);
+		}
+	END
+	nvcc -ptx -rdc=true k.cu
+	expect_status 6 launch --host-call 'libm.so.6:double significand(double)' k.ptx
+	expect_status 127 launch --host-call 'libm.so.6:long significand(long)' k.ptx
+	expect_match err 'an integer in place of a float'
+}
+
 test_every_thread_gets_its_own_results() {
 	build_library
 	launch --block 40 --host-call "$cbrt" "${others[@]}" "$hosted" a/b >out

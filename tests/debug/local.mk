@@ -1,13 +1,17 @@
 # Dumps, traces, fault reports, confinement, host calls and the tutorial.
 
 UNIT_TESTS += tests/debug/confinement.test tests/debug/dumps.test \
-	tests/debug/host-calls.test tests/debug/trace.test
+	tests/debug/host-calls.test tests/debug/session.test \
+	tests/debug/trace.test
 tests_debug_confinement_test_SOURCES = tests/debug/confinement.c
 tests_debug_confinement_test_LDADD = $(UNIT_LDADD)
 tests_debug_dumps_test_SOURCES = tests/debug/dumps.c
 tests_debug_dumps_test_LDADD = $(UNIT_LDADD)
 tests_debug_host_calls_test_SOURCES = tests/debug/host-calls.c
 tests_debug_host_calls_test_LDADD = $(UNIT_LDADD)
+tests_debug_session_test_SOURCES = tests/debug/session.c
+tests_debug_session_test_LDADD = lib/libptxio.so $(CMOCKA_LIBS)
+tests_debug_session_test_LDFLAGS = $(FIND_LIBPTXIO)
 tests_debug_trace_test_SOURCES = tests/debug/trace.c
 tests_debug_trace_test_LDADD = $(UNIT_LDADD)
 

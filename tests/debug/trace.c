@@ -1,7 +1,8 @@
-/* The words of a trace, and the counters of each call. */
+/* The words of a trace and of advice, and the counters of each call. */
 #include <poll.h>
 #include <sys/ioctl.h>
 
+#include "host/session/session.h"
 #include "tests/unit/fixture.h"
 
 static void start_trace(struct fixture *fx, enum ptxio_trace_format format)
@@ -19,7 +20,8 @@ static const char *trace_text(void)
 	FILE *file = fopen("trace", "r");
 	char line[8192], *end = text;
 
-	assert_non_null(file);
+	if (!file)
+		return "no trace";
 	*end = '\0';
 	while (fgets(line, sizeof(line), file))
 		end = stpcpy(end,
@@ -207,6 +209,7 @@ static void a_trace_that_cannot_be_written_says_so(void **state)
 
 	assert_int_equal(ptxio_server_trace(fx->server, 999, PTXIO_TRACE_TEXT),
 			 -EBADF);
+	/* NOLINTNEXTLINE(*EnumCastOutOfRange) */
 	assert_int_equal(ptxio_server_trace(fx->server, full, 7), -EINVAL);
 	assert_int_equal(ptxio_server_trace(fx->server, full, PTXIO_TRACE_JSON),
 			 -ESPIPE);
@@ -217,6 +220,19 @@ static void a_trace_that_cannot_be_written_says_so(void **state)
 			 -ENOSPC);
 	assert_null(fx->server->tracer);
 	close(full);
+}
+
+/* All that a GPU's driver tells is the error's name. */
+static void
+a_fault_with_no_report_suggests_the_simulator(void **state PTXIO_UNUSED)
+{
+	struct ptxio_session *session;
+
+	assert_int_equal(ptxio_session_new(&session), 0);
+	ptxio_fail(&session->error, -EFAULT, "an illegal memory access");
+	ptxio_session_advise(session);
+	assert_non_null(strstr(ptxio_session_error(session), "--device sim"));
+	ptxio_session_free(session);
 }
 
 int main(void)
@@ -230,6 +246,7 @@ int main(void)
 			a_write_finished_by_collect_is_traced_as_the_write),
 		FIXTURE_TEST(calls_are_counted_only_on_request),
 		FIXTURE_TEST(a_trace_that_cannot_be_written_says_so),
+		cmocka_unit_test(a_fault_with_no_report_suggests_the_simulator),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
