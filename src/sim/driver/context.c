@@ -16,6 +16,8 @@ static _Thread_local unsigned int current_count;
 
 static CUresult check_context(CUcontext context)
 {
+	if (sim_thread_in_callback)
+		return CUDA_ERROR_NOT_PERMITTED;
 	if (!sim_driver.process)
 		return CUDA_ERROR_NOT_INITIALIZED;
 	return sim_has_handle(sim_driver.contexts, context) ?
@@ -33,8 +35,6 @@ CUresult sim_current_context(CUcontext *context)
 	CUresult status;
 
 	*context = top_context();
-	if (sim_thread_in_callback)
-		return CUDA_ERROR_NOT_PERMITTED;
 	status = check_context(*context);
 	if (status)
 		return *context ? CUDA_ERROR_CONTEXT_IS_DESTROYED : status;
