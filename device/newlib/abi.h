@@ -43,6 +43,16 @@
 	X(F_SETFL, 4)            \
 	X(F_DUPFD_CLOEXEC, 14)
 
+#define NEWLIB_LOCK_COMMANDS(X) \
+	X(F_GETLK, 7)           \
+	X(F_SETLK, 8)           \
+	X(F_SETLKW, 9)
+
+#define NEWLIB_LOCK_TYPES(X) \
+	X(F_RDLCK, 1)        \
+	X(F_WRLCK, 2)        \
+	X(F_UNLCK, 3)
+
 #define NEWLIB_CLOCKS(X)     \
 	X(CLOCK_REALTIME, 1) \
 	X(CLOCK_MONOTONIC, 4)
@@ -68,6 +78,8 @@
 	NEWLIB_ERRORS(X)         \
 	NEWLIB_OPEN_FLAGS(X)     \
 	NEWLIB_FCNTL_COMMANDS(X) \
+	NEWLIB_LOCK_COMMANDS(X)  \
+	NEWLIB_LOCK_TYPES(X)     \
 	NEWLIB_CLOCKS(X)         \
 	NEWLIB_OTHER_CONSTANTS(X)
 
@@ -91,6 +103,12 @@ struct newlib_stat {
 	struct newlib_time atim, mtim, ctim;
 	long blksize, blocks;
 	long spare[2];
+};
+
+struct newlib_flock {
+	short type, whence;
+	long start, len;
+	short pid;
 };
 
 struct newlib_tms {

@@ -58,13 +58,35 @@ static int control(int fd, int wire_command, va_list rest)
 	}
 }
 
+static int lock_range(int fd, int wire_command, struct newlib_flock *lock)
+{
+	struct ptxio_range_lock wire;
+	int result;
+
+	if (!lock)
+		return -PTXIO_EFAULT;
+	wire = (struct ptxio_range_lock){ wire_lock_type(lock->type),
+					  lock->whence, 0, lock->start,
+					  lock->len };
+	result = ptxio_lock_range(fd, wire_command, &wire);
+	if (!result && wire_command == PTXIO_F_GETLK)
+		*lock = (struct newlib_flock){ newlib_lock_type(wire.type),
+					       wire.whence, wire.start,
+					       wire.length, wire.pid };
+	return result;
+}
+
 int fcntl(int fd, int command, ...)
 {
 	va_list rest;
 	int result;
 
 	va_start(rest, command);
-	result = control(fd, wire_fcntl_command(command), rest);
+	if (wire_lock_command(command) >= 0)
+		result = lock_range(fd, wire_lock_command(command),
+				    va_arg(rest, struct newlib_flock *));
+	else
+		result = control(fd, wire_fcntl_command(command), rest);
 	va_end(rest);
 	return newlib_result(result);
 }

@@ -53,6 +53,33 @@ static inline int wire_fcntl_command(int command)
 	}
 }
 
+static inline int wire_lock_command(int command)
+{
+	switch (command) {
+		NEWLIB_LOCK_COMMANDS(NEWLIB_TO_WIRE)
+	default:
+		return -PTXIO_EINVAL;
+	}
+}
+
+static inline int wire_lock_type(int type)
+{
+	switch (type) {
+		NEWLIB_LOCK_TYPES(NEWLIB_TO_WIRE)
+	default:
+		return -PTXIO_EINVAL;
+	}
+}
+
+static inline int newlib_lock_type(int wire)
+{
+	switch (wire) {
+		NEWLIB_LOCK_TYPES(WIRE_TO_NEWLIB)
+	default:
+		return 0;
+	}
+}
+
 static inline int wire_clock(unsigned long clock)
 {
 	switch (clock) {

@@ -28,6 +28,9 @@ PTXIO_API int ptxio_close(int fd);
 PTXIO_API int ptxio_dup(int fd);
 PTXIO_API int ptxio_dup2(int fd, int new_fd);
 PTXIO_API int ptxio_fcntl(int fd, int command, int argument);
+/* fcntl's F_GETLK, F_SETLK and F_SETLKW. The host process holds the locks. */
+PTXIO_API int ptxio_lock_range(int fd, int command,
+			       struct ptxio_range_lock *lock);
 
 /* These return the count so far, and an error only if nothing moved. */
 PTXIO_API long ptxio_read(int fd, void *buffer, size_t count);

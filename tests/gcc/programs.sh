@@ -148,6 +148,22 @@ test_only_the_same_file_has_the_same_identity() {
 	expect_equal "$(tail -n 1 out)" "$(head -n 1 out)"
 }
 
+test_a_record_lock_keeps_another_program_waiting() {
+	need_toolchain
+	ptxio-cc nvptx-none-gcc "$programs/locks.c" -o locks
+	mkfifo release
+	launch locks <release >holder &
+	exec 3>release
+	await grep -qs locked holder
+	launch locks </dev/null >waiter 3>&- &
+	await grep -qs waiting waiter
+	expect_no_match waiter locked
+	exec 3>&-
+	wait
+	expect_lines holder locked
+	expect_lines waiter 'waiting for a write lock on 2+5' locked
+}
+
 test_fortran_has_every_kind_of_file() {
 	need_toolchain
 	ptxio-cc nvptx-none-gfortran "$programs/files.f90" -o files

@@ -117,6 +117,28 @@ PTXIO_API int ptxio_fcntl(int fd, int command, int argument)
 	return (int)ptxio_send(&request);
 }
 
+PTXIO_API int ptxio_lock_range(int fd, int command,
+			       struct ptxio_range_lock *lock)
+{
+	struct ptxio_request request;
+	struct ptxio_lock_range_args *args =
+		&ptxio_begin(&request, PTXIO_OP_lock_range)->as.lock_range;
+
+	if (!lock)
+		return -PTXIO_EFAULT;
+	if ((ptxio_u32)(command | lock->type | lock->whence) > 0xff)
+		return -PTXIO_EINVAL;
+	args->fd = fd;
+	args->command = (ptxio_u8)command;
+	args->type = (ptxio_u8)lock->type;
+	args->whence = (ptxio_u8)lock->whence;
+	args->start = lock->start;
+	args->length = lock->length;
+	if (command == PTXIO_F_GETLK)
+		ptxio_expect_output(&request, lock, sizeof(*lock));
+	return (int)ptxio_send(&request);
+}
+
 PTXIO_API long ptxio_lseek(int fd, long offset, int whence)
 {
 	struct ptxio_request request;

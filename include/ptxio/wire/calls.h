@@ -65,7 +65,9 @@ enum ptxio_input {
 	X(40, readdir, NONE, NUMBER, INT(fd), ENTRY_OUT)                       \
 	X(41, host_plan, WORDS, NUMBER, TEXT(0), HOST_VALUES(signature))       \
 	X(42, host_call, WORDS, NUMBER, TEXT(0), HOST_VALUES(signature))       \
-	X(43, strtod, FORMAT, NUMBER, RENDERED)
+	X(43, strtod, FORMAT, NUMBER, RENDERED)                                \
+	X(44, lock_range, NONE, NUMBER, INT(fd), INT(command), INT(type),      \
+	  WHENCE(whence), INT(start), INT(length))
 
 #define PTXIO_OP_CONSTANT(number, name, ...) PTXIO_OP_##name = (number),
 enum ptxio_op {

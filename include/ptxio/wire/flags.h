@@ -41,6 +41,17 @@
 	X(F_SETFL, 4)           \
 	X(F_DUPFD_CLOEXEC, 1030)
 
+/* For ptxio_lock_range(). */
+#define PTXIO_LOCK_COMMANDS(X) \
+	X(F_GETLK, 5)          \
+	X(F_SETLK, 6)          \
+	X(F_SETLKW, 7)
+
+#define PTXIO_LOCK_TYPES(X) \
+	X(F_RDLCK, 0)       \
+	X(F_WRLCK, 1)       \
+	X(F_UNLCK, 2)
+
 #define PTXIO_CLOCKS(X)       \
 	X(CLOCK_REALTIME, 0)  \
 	X(CLOCK_MONOTONIC, 1) \
@@ -94,6 +105,9 @@
 #define PTXIO_CONSTANT(name, value) PTXIO_##name = (value),
 enum {
 	PTXIO_CONSTANTS(PTXIO_CONSTANT)
+};
+enum {
+	PTXIO_LOCK_COMMANDS(PTXIO_CONSTANT) PTXIO_LOCK_TYPES(PTXIO_CONSTANT)
 };
 enum ptxio_id {
 	PTXIO_IDS(PTXIO_CONSTANT)

@@ -62,6 +62,12 @@ struct ptxio_fcntl_args {
 	ptxio_i32 argument;
 };
 
+struct ptxio_lock_range_args {
+	ptxio_i32 fd;
+	ptxio_u8 command, type, whence, unused;
+	ptxio_i64 start, length;
+};
+
 /*
  * Calls that return text. The result is the whole text's length; the reply
  * carries at most @count bytes of it, from @offset on.
@@ -186,6 +192,7 @@ struct ptxio_message {
 		struct ptxio_host_args host_plan;
 		struct ptxio_host_args host_call;
 		struct ptxio_plain_args strtod;
+		struct ptxio_lock_range_args lock_range;
 	} as;
 };
 
@@ -224,6 +231,14 @@ struct ptxio_dirent {
 };
 
 PTXIO_ASSERT_SIZE(struct ptxio_dirent, 272);
+/* POSIX's struct flock. */
+struct ptxio_range_lock {
+	ptxio_u16 type, whence;
+	ptxio_i32 pid;
+	ptxio_i64 start, length;
+};
+
+PTXIO_ASSERT_SIZE(struct ptxio_range_lock, 24);
 PTXIO_ASSERT_SIZE(struct ptxio_reply, 16);
 PTXIO_ASSERT_SIZE(struct ptxio_caller, 16);
 PTXIO_ASSERT_SIZE(struct ptxio_message, 56);
