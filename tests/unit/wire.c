@@ -54,7 +54,7 @@ static void calls_keep_their_numbers(void **state PTXIO_UNUSED)
 		"access dup dup2 fcntl getcwd getenv clock_gettime exit "
 		"abort print format collect link symlink readlink chmod "
 		"getid parcel_new parcel_put parcel_get parcel_free dump "
-		"readdir host_plan host_call";
+		"readdir host_plan host_call strtod lock_range";
 	size_t number = 1;
 
 	for (char *name = strtok(pinned, " "); name; name = strtok(NULL, " "))
