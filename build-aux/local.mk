@@ -1,8 +1,8 @@
 # Checks on the whole tree.
 
-EXTRA_DIST += build-aux/count-results build-aux/lint
+EXTRA_DIST += build-aux/count-results build-aux/coverage.awk build-aux/lint
 
-.PHONY: lint check-valgrind coverage
+.PHONY: lint check-valgrind coverage clean-coverage
 
 LINT = format shell python tidy
 lint: $(PTXIO_CC_DEPENDS)
@@ -19,3 +19,16 @@ VALGRIND_TESTS = $(filter tests/unit/% tests/sim/%.test,$(TESTS)) $(E2E_TESTS)
 check-valgrind:
 	$(MAKE) $(AM_MAKEFLAGS) check PTXIO_TEST_WRAPPER='$(VALGRIND)' \
 		TESTS='$(VALGRIND_TESTS)'
+
+coverage:
+	$(MKDIR_P) coverage-build
+	cd coverage-build && "$(abs_srcdir)/configure" -q CFLAGS='-O1 -g --coverage'
+	find coverage-build -name '*.gcda' -delete
+	$(MAKE) $(AM_MAKEFLAGS) -C coverage-build check
+	cd coverage-build && gcov -n -r -s "$(abs_srcdir)" \
+		$$(find host nvptx-run src -name '*.gcno') 2>/dev/null | \
+		$(AWK) -f "$(abs_srcdir)/build-aux/coverage.awk"
+
+CLEAN_HOOKS += clean-coverage
+clean-coverage:
+	rm -rf coverage-build

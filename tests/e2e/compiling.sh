@@ -106,7 +106,7 @@ polling_loads() {
 		/^\.L_x_[0-9]+:/ { label = substr($1, 1, length($1) - 1); seen[label] = NR }
 		/ LDG?\..*STRONG\.SYS/ { load = NR }
 		/ STG?\..*STRONG\.SYS/ { store = NR }
-		/ BRA / && match($0, /\.L_x_[0-9]+/) {
+		/ BRA[ .]/ && match($0, /\.L_x_[0-9]+/) {
 			top = seen[substr($0, RSTART, RLENGTH)]
 			if (top && top < load && top > store) print load
 		}'

@@ -135,7 +135,8 @@ test_files_that_are_no_program_get_one_message() {
 	printf '.version 6.0\n.target sm_30\n.address_size 32\n' >narrow
 	refused narrow 'narrow:3: only .address_size 64'
 	printf '.version 6.0\n.target sm_30\n.address_size 64\n' >headless
-	refused headless 'headless: the program has neither .*main'
+	expect_status 127 launch headless
+	expect_match err '^nvptx-run: headless: the program has neither .*main'
 }
 
 test_a_cubin_is_recognised() {
@@ -143,11 +144,6 @@ test_a_cubin_is_recognised() {
 	with_header 6.0 sm_30
 	ptxas -c program -o cubin
 	refused cubin 'cubin: not PTX but a cubin'
-}
-
-test_an_endless_file_is_refused() {
-	expect_status 127 nvptx-run /dev/zero
-	expect_match err 'at most 256 MiB'
 }
 
 test_ptx_runs_the_same_however_it_was_saved() {

@@ -1,6 +1,7 @@
 # Installing, the ABI, and failures of what the host side depends on.
 
-RELEASE_TESTS = tests/release/failures.sh tests/release/install.sh
+RELEASE_TESTS = tests/release/docs.sh tests/release/limits.sh \
+	tests/release/failures.sh tests/release/install.sh
 TESTS += $(RELEASE_TESTS)
 EXTRA_DIST += $(RELEASE_TESTS) tests/release/exported-symbols
 TEST_PTX += tests/release/errands.ptx tests/release/journal.ptx
