@@ -264,7 +264,7 @@ static int demote_crt0(struct ptxio_program *program, struct ptxio_part *crt0,
 		return ptxio_fail_memory(error);
 	write_renamed(stream, &crt0->module,
 		      program->uniform ? "ptxio_newlib_uniform_main" :
-						 "ptxio_newlib_main");
+					 "ptxio_newlib_main");
 	if (ptxio_image_close(stream) < 0)
 		return ptxio_fail_memory(error);
 	ptx_release(&crt0->module);

@@ -70,6 +70,8 @@ END {
 	for (run in outcome) {
 		group = run
 		sub(/\/[^\/]* /, " ", group)
+		# A few Fortran tests ask to run only once, and get plain -O.
+		sub(/ -O$/, " -O2", group)
 		total[group]++
 		tally[group, outcome[run]]++
 		if (expected)

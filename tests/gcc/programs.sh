@@ -68,6 +68,65 @@ test_a_programs_own_definitions_stay() {
 	[ -f made ] && [ ! -e folder ]
 }
 
+test_system_calls_that_only_resemble_the_stubs_stay() {
+	need_toolchain
+	cat >calls.c <<-'EOF'
+		int close(int fd) { return -1; }
+		long lseek(int fd, long offset, int whence) { return 0; }
+		int read(int fd, char *buffer, unsigned long count) { *buffer = 9; return 0; }
+	EOF
+	echo 'int main(void) { char c = 1; read(0, &c, 1L); return c; }' >main.c
+	nvptx-none-gcc -w -O2 -mmainkernel main.c calls.c -o own
+	expect_status 9 launch own
+}
+
+test_the_last_thread_to_return_runs_the_exit_handlers() {
+	need_toolchain
+	cat >threads.c <<-'EOF'
+		#include <stdio.h>
+		#include <stdlib.h>
+		static int arrived;
+		static void report(void) { printf("%d\n", arrived); }
+		int main(void)
+		{
+			int rank = __sync_fetch_and_add(&arrived, 1);
+			if (!rank)
+				atexit(report);
+			return rank == 70 ? 6 : 0;
+		}
+	EOF
+	ptxio-cc nvptx-none-gcc threads.c -o threads
+	expect_status 6 launch --grid 3 --block 40 threads
+	expect_lines out 120
+}
+
+test_a_program_needs_neither_crt0_nor_linking() {
+	need_toolchain
+	cat >lone.c <<-'EOF'
+		#include <errno.h>
+		#include <fcntl.h>
+		#include <stdio.h>
+		int main(void)
+		{
+			int fd = open("/proc/self/cwd", O_RDONLY | O_NOFOLLOW);
+			printf("%d %d\n", fd, errno == ELOOP);
+			return 3;
+		}
+	EOF
+	for mode in -S -O2; do
+		nvptx-none-gcc $mode lone.c -o lone
+		expect_status 3 launch lone
+		expect_lines out '-1 1'
+	done
+}
+
+test_clocks_signals_and_the_environment_work() {
+	need_toolchain
+	ptxio-cc nvptx-none-gcc "$programs/process.c" -o process
+	KEPT=1 GONE=1 expect_status 143 launch process
+	expect_lines out "$(id -u) $(id -g) $(pwd -P)"
+}
+
 run_stdio() {
 	ptxio-cc nvptx-none-gcc "$@" -O2 "$programs/stdio.c" -o stdio
 	NOW=$(date +%s) launch stdio <<<17
@@ -121,7 +180,7 @@ test_printf_follows_stdout_into_memory_and_fails_once_it_is_closed() {
 
 test_a_program_that_only_prints_links_no_streams() {
 	need_toolchain
-	echo 'int main(int n) { __builtin_printf("%d\n", n); }' >print.c
+	cat >print.c <<<'int main(int n) { __builtin_printf("%d\n", n); }'
 	ptxio-cc nvptx-none-gcc print.c -o print
 	expect_equal "$(sed -n 's|^// BEGIN GLOBAL FUNCTION DEF: ||p' print | sort | xargs)" \
 		'__main exit main printf'
