@@ -33,6 +33,16 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+
+/* ptxio-cc links these, but newlib declares them only for other systems. */
+#if defined(__nvptx__) && !defined(_POSIX_TIMERS) && !defined(__cplusplus)
+#ifndef CLOCK_MONOTONIC
+#define CLOCK_MONOTONIC ((clockid_t)4)
+#endif
+int clock_gettime(clockid_t clock, struct timespec *now);
+int nanosleep(const struct timespec *duration, struct timespec *left);
+int lstat(const char *path, struct stat *status);
+#endif
 #endif
 
 #endif

@@ -10,6 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include <ptxio/posix.h>
 #include <ptxio/wire/errors.h>
 
 #include "../../../device/newlib/abi.h"
@@ -71,7 +72,7 @@ FILE_FIELD(_ub, pushed_back);
 FILE_FIELD(_ur, unread_before_push);
 FILE_FIELD(_ubuf, small_push_buffer);
 REENT_FIELD(_errno, error);
-REENT_FIELD(_stdout, out);
+REENT_FIELD(_stdout, out); /* NOLINT(bugprone-sizeof-expression) */
 REENT_FIELD(__cleanup, close_streams);
 
 int main(void)

@@ -1,16 +1,8 @@
 /* The calls that are about neither streams nor descriptors. Ends by SIGTERM. */
-#include <assert.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
 
 #include <ptxio/device.h>
+#include <ptxio/posix.h>
 
 static void check_environment(void)
 {
