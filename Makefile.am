@@ -23,7 +23,7 @@ TESTS =
 UNIT_TESTS =
 TEST_PTX =
 
-# Those of TESTS that run device code on $PTXIO_DEVICE, besides tests/e2e/:
+# Those of TESTS that run device code on $PTXIO_DEVICE, besides E2E_TESTS:
 # check-strict and check-gpu repeat them. Only check-gpu runs GPU_TESTS, and the
 # programs or scripts of GPU_BENCHMARKS. The bundle holds check_PROGRAMS,
 # check_DATA, what EXTRA_DIST has in tests/ and examples/, and GPU_FILES.

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # The harness, and what the scripts for threads.c share.
 
-# shellcheck source=tests/lib.sh
-. "$PTXIO_SOURCE/tests/lib.sh"
+# shellcheck source=tests/gcc/lib.sh
+. "$PTXIO_SOURCE/tests/gcc/lib.sh"
 
 # shellcheck disable=SC2034 # For the scripts that source this file.
 old=$PTXIO_BUILD/tests/grids/threads.ptx

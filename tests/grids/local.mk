@@ -47,7 +47,7 @@ EXTRA_DIST += $(GRIDS_TESTS) $(TWO_FILES) tests/grids/calls.cu \
 	tests/grids/lib.sh tests/grids/newlib.c tests/grids/nvrtc.c \
 	tests/grids/slots.pml tests/grids/spy.c tests/grids/tsan.sh
 
-END_TO_END_TESTS = $(filter tests/e2e/%,$(TESTS)) $(DEVICE_TESTS)
+END_TO_END_TESTS = $(E2E_TESTS) $(DEVICE_TESTS)
 
 # Longer checks
 

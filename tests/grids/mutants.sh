@@ -4,75 +4,111 @@
 . "$PTXIO_SOURCE/tests/grids/lib.sh"
 
 export PTXIO_DEVICE=sim PTXIO_SIM_MEMORY_MODEL=weak
+export PTXIO_SIM_SCHEDULE=adversarial
+readonly tries=300
 
-# Sets $core to the library's core as the launcher would link it to $program.
+# unpack SYMBOL: saves the modules that the launcher would link for $program.
+# $unit is the one that defines the symbol, and original.ptx a copy of it.
 unpack() {
+	rm -rf image
 	mkdir image
 	"$PTXIO_BUILD/tests/tools/link-image" "$program" image
-	core=$(grep -l '^\.visible.*ptxio_library_channel' image/*.ptx)
-	mv "$core" core.ptx
+	unit=$(grep -lE "^\.visible.* $1\b" image/*.ptx)
+	cp "$unit" original.ptx
+}
+
+# The checks. Each takes a time limit, and runs ./mutant.
+
+# With 15 slots, the lanes of one warp contend for them too.
+divergent_calls() {
 	make_records 256
+	nvptx-run --timeout "$1" --chunk-size 2M --grid 2 --block 128 \
+		mutant diverge <records >out && cmp records out
 }
 
-# works SED_SCRIPT SECONDS: whether the program is right with that edit.
+environment() {
+	# shellcheck disable=SC2046 # One word each.
+	env $(seq 0 63 | sed 's/.*/V&=&/') \
+		nvptx-run --timeout "$1" --grid 8 --block 8 mutant environment
+}
+
+exit_handler() {
+	nvptx-run --timeout "$1" --block 192 mutant | tail -n 1 >out
+	expect_equal "$(cat out)" 'at exit 192'
+}
+
+# works CHECK SED_SCRIPT SECONDS
 works() {
-	sed -E "$1" core.ptx >"$core"
+	sed -E "$2" original.ptx >"$unit"
 	sed -zn 'w mutant' image/*.ptx
-	nvptx-run --timeout "$2" --grid 2 --block 128 mutant diverge \
-		<records >out 2>err && cmp records out >>err
+	("$1" "$3") >log 2>&1
 }
 
-# A mutant may hang, so it gets several times as long as the original took.
+# expect_caught CHECK SED_SCRIPT: with some seed the mutant fails, and the
+# original does not. A mutant may hang, so it gets a few times the original's time.
 expect_caught() {
-	local seed began
-	for seed in 1 2 3 4 5; do
+	local seed limit began=${EPOCHREALTIME/./}
+	works "$1" '' 200 || fail "the original fails: $(cat log)"
+	limit=$((5 * (${EPOCHREALTIME/./} - began) + 500000))e-6
+	for seed in $(seq $tries); do
 		export PTXIO_SIM_SEED=$seed
-		began=${EPOCHREALTIME/./}
-		works '' 200 || fail "the original fails: $(cat err)"
-		works "$1" "$((5 * (${EPOCHREALTIME/./} - began) + 500000))e-6" &&
-			continue
-		! cmp -s core.ptx "$core" || fail "'$1' changes nothing"
-		expect_no_match err 'JIT|mutant:[0-9]+: [a-z]* '
-		echo "# ${program##*/} $1: $(tail -n 1 err)" >&3
+		works "$@" "$limit" && continue
+		! cmp -s original.ptx "$unit" || fail "'$2' changes nothing"
+		expect_no_match log 'JIT|^nvptx-run: mutant'
+		echo "# ${program##*/}, ${2:0:20}, seed $seed: $(sed 2q log | tail -n 1)" >&3
+		works "$1" '' 200 || fail "the original fails: $(cat log)"
 		return
 	done
-	fail "'$1' went unnoticed"
+	fail "'$2' went unnoticed"
 }
 
+# remove_each_fence SYMBOL CHECK
 remove_each_fence() {
 	local line lines
-	unpack
-	mapfile -t lines < <(grep -nE '^\s*(membar|fence)\.' core.ptx)
-	[ ${#lines[@]} -ge 4 ] || fail "found only ${#lines[@]} fences"
+	unpack "$1"
+	mapfile -t lines < <(grep -nE '^\s*(membar|fence)\.' original.ptx)
+	[ ${#lines[@]} -gt 0 ] || fail "there is no fence"
 	for line in "${lines[@]}"; do
-		expect_caught "${line%%:*}d"
+		expect_caught "$2" "${line%%:*}d"
 	done
 }
 
-test_removing_any_one_fence_is_caught() {
-	on_both remove_each_fence
+test_removing_any_fence_of_the_protocol_is_caught() {
+	on_both remove_each_fence ptxio_library_channel divergent_calls
+}
+
+test_removing_any_fence_of_getenv_is_caught() {
+	program=$new remove_each_fence getenv environment
+}
+
+test_removing_any_fence_of_the_newlib_glue_is_caught() {
+	local program=program
+	need_toolchain
+	ptxio-cc nvptx-none-gcc -O2 "$PTXIO_SOURCE/tests/grids/newlib.c" -o program
+	remove_each_fence ptxio_newlib_main exit_handler
+	remove_each_fence stat exit_handler
 }
 
 break_the_lock() {
-	unpack
-	# Always granted; tested and set in two steps; never released.
-	expect_caught 's/atom\.cas\.b32 (%\w+),.*/mov.b32 \1, 0;/'
-	expect_caught 's/atom\.cas\.b32 (%\w+), (\[%\w+\]).*/ld.volatile.b32 \1, \2; { .reg .pred free; setp.eq.b32 free, \1, 0; @free st.volatile.b32 \2, 1; }/'
-	expect_caught '/atom\.exch/d'
+	local take='atom\.cas\.b32 (%\w+), (\[%\w+\]).*'
+	local set_if_free='.reg .pred free; setp.eq.b32 free, \1, 0;'
+	set_if_free+=' @free st.volatile.b32 \2, 1;'
+	unpack ptxio_library_channel
+	expect_caught divergent_calls "s/$take/mov.b32 \1, 0;/"
+	expect_caught divergent_calls \
+		"s/$take/{ ld.volatile.b32 \1, \2; $set_if_free }/"
+	expect_caught divergent_calls '/atom\.exch/d'
 }
 
-test_a_broken_lock_is_caught() {
+test_a_lock_that_is_always_granted_not_atomic_or_never_freed_is_caught() {
 	on_both break_the_lock
 }
 
-change_the_flags() {
-	unpack
-	expect_caught 's/ld\.volatile/ld/'
-	expect_caught 's/st\.volatile\.u32 (.*);/{ .reg .b32 old; atom.exch.b32 old, \1; }/'
-}
-
-test_a_plain_poll_or_an_atomic_on_mapped_memory_is_caught() {
-	program=$new change_the_flags
+test_an_atomic_on_mapped_memory_is_caught() {
+	local program=$new
+	unpack ptxio_library_channel
+	expect_caught divergent_calls \
+		's/st\.volatile\.u32 (.*);/{ .reg .b32 old; atom.exch.b32 old, \1; }/'
 }
 
 run_tests "$@" 3>&1

@@ -11,14 +11,14 @@ build_with_crt0() {
 test_with_gccs_crt0_the_last_thread_to_return_runs_the_exit_handlers() {
 	build_with_crt0
 	expect_status 5 launch --timeout 200 --grid 3 --block 64 program
-	expect_equal "$(tail -n 1 out)" 'at exit'
+	expect_equal "$(tail -n 1 out)" 'at exit 192'
 	head -n -1 out | sort -n | cmp - <(seq 0 191)
 }
 
 test_with_gccs_crt0_exit_from_one_thread_ends_the_run() {
 	build_with_crt0
 	expect_status 7 launch --timeout 200 --grid 3 --block 64 program exit
-	expect_match out '^at exit$'
+	expect_match out '^at exit'
 }
 
 test_any_other_kernel_main_runs_as_it_is_in_every_thread() {

@@ -1,4 +1,5 @@
 /* threads SCENE [NUMBER]: what each thread of a grid does, for the scripts. */
+#include <ptxio/device.h>
 #include <ptxio/posix.h>
 
 #define WARP 32
@@ -84,6 +85,35 @@ static int errors(unsigned int id)
 		access("/dev/null/file", F_OK);
 	__syncthreads();
 	return printf("%s\n", errno == wanted[id % 5] ? "own" : "other's") < 0;
+}
+
+/* Standard input's records again, moved by whole warps and whole blocks. */
+static int teams(unsigned int id)
+{
+	static char records[1024 * RECORD];
+	unsigned int warp = id / WARP * WARP * RECORD;
+	unsigned int block = id / block_size() * block_size() * RECORD;
+
+	assert(ptxio_warp_pread(STDIN_FILENO, records + warp, WARP * RECORD,
+				warp) == WARP * RECORD);
+	assert(ptxio_block_pwrite(STDOUT_FILENO, records + block,
+				  block_size() * RECORD,
+				  block) == block_size() * RECORD);
+	return 0;
+}
+
+/* The script has set V0 to 0, V1 to 1 and so on. */
+static int environment(unsigned int id)
+{
+	char name[16];
+	const char *value;
+
+	snprintf(name, sizeof(name), "V%u", id);
+	value = getenv(name);
+	assert(value && atoi(value) == (int)id);
+	for (int i = 0; i < 4; i++)
+		assert(getenv(name) == value);
+	return 0;
 }
 
 /* One line of @size bytes and one letter, by write or printf, to 1 or 2. */
@@ -215,6 +245,8 @@ int main(int argc, char **argv)
 	SCENE(lines, id);
 	SCENE(diverge, id);
 	SCENE(errors, id);
+	SCENE(teams, id);
+	SCENE(environment, id);
 	SCENE(letters, id, number);
 	SCENE(crowd, id);
 	SCENE(descriptors);

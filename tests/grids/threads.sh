@@ -56,6 +56,16 @@ test_divergent_lanes_each_get_their_own_replies() {
 	on_both diverge
 }
 
+copy_in_teams() {
+	make_records 1024
+	grid 8 128 --chunk-size 100 "$program" teams <records >out
+	cmp records out
+}
+
+test_a_leaders_fences_cover_its_warp_or_block() {
+	on_both copy_in_teams
+}
+
 share_one_slot() {
 	make_records 64
 	grid 1 64 --chunk-size 16M "$program" diverge <records >out

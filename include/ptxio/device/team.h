@@ -81,18 +81,13 @@ PTXIO_INLINE ptxio_u64 ptxio_block_meet(ptxio_u64 value)
 PTXIO_OUT_OF_LINE PTXIO_CONVERGENT ptxio_u64
 ptxio_group_meet(enum ptxio_team team, ptxio_u64 value)
 {
-	/* System scope; the members' part of that in ptxio_raise_flag(). */
-	__asm__ __volatile__("membar.sys;" ::: "memory");
-	value = team == PTXIO_TEAM_WARP ? ptxio_warp_meet(value) :
-					  ptxio_block_meet(value);
-	/* System scope; the members' part of that in ptxio_flag_is(). */
-	__asm__ __volatile__("membar.sys;" ::: "memory");
-	return value;
+	return team == PTXIO_TEAM_WARP ? ptxio_warp_meet(value) :
+					 ptxio_block_meet(value);
 }
 
 /*
- * Waits for the whole team and returns its leader's @value. The host sees what
- * each wrote before, and each sees what the leader has seen of the host.
+ * Waits for the whole team and returns its leader's @value. The barrier puts
+ * the members' accesses under the leader's fences, which PTX makes cumulative.
  */
 PTXIO_FLATTENED ptxio_u64 ptxio_meet(enum ptxio_team team, ptxio_u64 value)
 {

@@ -2,7 +2,11 @@
 #ifndef PTXIO_WIRE_TYPES_H
 #define PTXIO_WIRE_TYPES_H
 
-#ifndef __CUDACC_RTC__
+#ifdef __CUDACC_RTC__
+/* Nor has it GNU's spellings, the only ones that strict C takes. */
+#define __asm__ asm
+#define __volatile__ volatile
+#else
 #include <stdbool.h>
 #include <stddef.h>
 #endif
