@@ -53,17 +53,20 @@ END_TO_END_TESTS = $(E2E_TESTS) $(DEVICE_TESTS)
 
 .PHONY: check-strict check-tsan soak
 
-# Each is MEMORY_MODEL:SCHEDULE.
+# Each is MEMORY_MODEL:SCHEDULE. Every run gets the next seed.
 STRICT_MODES = weak:lockstep weak:independent weak:adversarial
-STRICT_SEEDS = 1 2 3
+STRICT_ROUNDS = 2
+STRICT_SEED = 1
 check-strict: all $(check_PROGRAMS) $(check_DATA)
-	@for seed in $(STRICT_SEEDS); do for mode in $(STRICT_MODES); do \
-		export PTXIO_DEVICE=sim PTXIO_SIM_SEED=$$seed \
-			PTXIO_SIM_MEMORY_MODEL=$${mode%:*} \
-			PTXIO_SIM_SCHEDULE=$${mode#*:}; \
-		env | grep ^PTXIO_SIM_ | sort | xargs; \
-		$(MAKE) $(AM_MAKEFLAGS) -s check-TESTS \
+	@export PTXIO_DEVICE=sim; seed=$(STRICT_SEED); \
+	for round in $$(seq $(STRICT_ROUNDS)); do for mode in $(STRICT_MODES); do \
+		settings="PTXIO_SIM_MEMORY_MODEL=$${mode%:*}"; \
+		settings="$$settings PTXIO_SIM_SCHEDULE=$${mode#*:}"; \
+		settings="$$settings PTXIO_SIM_SEED=$$seed"; \
+		echo "$$settings"; \
+		env $$settings $(MAKE) $(AM_MAKEFLAGS) -s check-TESTS \
 			TESTS='$(END_TO_END_TESTS)' || exit; \
+		seed=$$((seed + 1)); \
 	done; done
 
 soak: all $(check_DATA)

@@ -10,7 +10,9 @@
  */
 #if defined(__CUDACC_RDC__)
 /* nvcc ignores `weak`, but takes an inline variable in any language version. */
+#ifndef __CUDACC_RTC__
 #pragma GCC system_header
+#endif
 #define PTXIO_CHANNEL ptxio_cuda_channel
 #define PTXIO_CHANNEL_STORAGE inline __device__
 #elif defined(__CUDACC__)
