@@ -94,14 +94,24 @@ static bool returns(const struct ptx_module *module, const char *name,
 	       !contains(module, body, "setp");
 }
 
+/* From 4.3 on, two stubs set errno; later, creat calls open. */
+static bool only_fails(const struct ptx_module *module,
+		       const struct ptx_item *function)
+{
+	if (!strcmp(function->name, "creat"))
+		return contains(module, function->body, "open");
+	return (!strcmp(function->name, "kill") ||
+		!strcmp(function->name, "stat")) &&
+	       contains(module, function->body, "errno");
+}
+
 static bool does_nothing(const struct ptx_module *module)
 {
 	for (size_t i = 0; i < module->item_count; i++) {
 		const struct ptx_item *item = &module->items[i];
 
-		/* kill sets errno. */
-		if (item->kind == PTX_FUNC && strcmp(item->name, "kill") != 0 &&
-		    touches_memory(module, item))
+		if (item->kind == PTX_FUNC && touches_memory(module, item) &&
+		    !only_fails(module, item))
 			return false;
 	}
 	return returns(module, "close", ",-1;") &&

@@ -27,19 +27,40 @@ test_a_stock_executable_gets_working_calls() {
 	with_each_newlib run_without_relinking
 }
 
-test_read_and_write_may_return_64_bits() {
+# Its read returns 64 bits, some stubs set errno, and its exit calls _exit.
+test_a_current_newlibs_stubs_are_replaced() {
 	need_toolchain
-	cat >stubs.c <<-'EOF'
+	cat >misc.c <<-'EOF'
+		extern int errno;
 		int close(int fd) { return -1; }
 		long lseek(int fd, long offset, int whence) { return 0; }
 		long read(int fd, void *buffer, unsigned long count) { return 0; }
+		int open(const char *path, int flags, ...) { return -1; }
+		int creat(const char *path, int mode) { return open(path, 0x601, mode); }
+		int stat(const char *path, void *status) { errno = 13; return -1; }
+		int kill(int pid, int signal) { errno = 3; return -1; }
+	EOF
+	cat >_exit.c <<-'EOF'
+		__attribute__((weak)) int *__exitval_ptr;
+		void _exit(int status)
+		{
+			if (!__exitval_ptr)
+				__builtin_abort();
+			*__exitval_ptr = status;
+			asm("exit;");
+		}
 	EOF
 	cat >main.c <<-'EOF'
 		long read(int, void *, unsigned long);
-		int main(void) { char b[9]; return read(9, b, 9) == -1L ? read(0, b, 9) : 0; }
+		int errno;
+		void exit(int status) { _exit(status + 10); }
+		int main(void) { char b[9]; return read(9, b, 9L) == -1L ? read(0, b, 9L) : 0; }
 	EOF
-	nvptx-none-gcc -O2 -mmainkernel main.c stubs.c -o wide
-	expect_status 4 launch wide <<<abc
+	for level in -O0 -O2; do
+		nvptx-none-gcc -w $level -mmainkernel main.c misc.c _exit.c -o current
+		expect_status 14 launch --trace current <<<abc
+		expect_match err 'exit\(14\)'
+	done
 }
 
 test_a_programs_own_definitions_stay() {
