@@ -32,7 +32,7 @@ static void *scribble(void *unused)
 {
 	uint32_t noise = 1;
 
-	while (sem_wait(&scribble_begins) == 0) {
+	while (TEMP_FAILURE_RETRY(sem_wait(&scribble_begins)) == 0) {
 		struct ptxio_slot *slot;
 
 		while ((slot = victim)) {
@@ -121,7 +121,7 @@ static void serve(struct ptxio_server *server, struct ptxio_slot *slot,
 	ptxio_server_poll(server);
 	if (scribbling) {
 		victim = NULL;
-		sem_wait(&scribble_ended);
+		REQUIRE(TEMP_FAILURE_RETRY(sem_wait(&scribble_ended)) == 0);
 	}
 	REQUIRE(slot->reply == slot->request);
 	ptxio_server_resume(server);
