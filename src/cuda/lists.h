@@ -169,6 +169,7 @@
 #define CUDA_FUNCTIONS(X)                                                      \
 	X(cuInit, unsigned int)                                                \
 	X(cuDriverGetVersion, int *)                                           \
+	X(cuGetExportTable, const void **, const CUuuid *)                     \
 	X(cuGetErrorName, CUresult, const char **)                             \
 	X(cuGetErrorString, CUresult, const char **)                           \
 	X(cuLogsCurrent, CUlogIterator *, unsigned int)                        \

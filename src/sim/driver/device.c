@@ -69,6 +69,15 @@ CUresult cuInit(unsigned int flags)
 	return CUDA_SUCCESS;
 }
 
+/* NVRTC asks any driver that it finds, and does without when refused. */
+CUresult cuGetExportTable(const void **table, const CUuuid *id)
+{
+	(void)id;
+	if (table)
+		*table = NULL;
+	return CUDA_ERROR_NOT_SUPPORTED;
+}
+
 CUresult cuDriverGetVersion(int *version)
 {
 	if (!version)
