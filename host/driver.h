@@ -37,7 +37,7 @@
 	X(cuMemGetInfo_v2)              \
 	X(cuMemAlloc_v2)                \
 	X(cuMemFree_v2)                 \
-	X(cuMemGetAddressRange_v2)      \
+	X(cuPointerGetAttribute)        \
 	X(cuMemHostAlloc)               \
 	X(cuMemFreeHost)                \
 	X(cuMemHostGetDevicePointer_v2) \

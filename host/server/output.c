@@ -15,7 +15,7 @@ struct delivery {
 };
 
 /*
- * The rest of a write that filled a stream part way. Until it is out, other
+ * The rest of a write that a stream had no room for. Until it is out, other
  * writes to that stream wait. Its thread asks for the result by ticket.
  */
 struct ptxio_backlog {
@@ -81,6 +81,8 @@ static int64_t begin_backlog(struct ptxio_call *call,
 	if (!backlog || !copy) {
 		free(backlog);
 		free(copy);
+		if (!delivery->done)
+			return ptxio_call_not_yet(call);
 		return delivery->all_or_error ? -ENOMEM :
 						(int64_t)delivery->done;
 	}
@@ -116,8 +118,10 @@ static int64_t deliver(struct ptxio_call *call, struct ptxio_file *file,
 	result = advance(call->server, &delivery);
 	if (!must_wait(&delivery, result))
 		return result;
-	return delivery.done ? begin_backlog(call, &delivery) :
-			       ptxio_call_not_yet(call);
+	/* Each retry would bring all of a large write over the bus again. */
+	return delivery.done || size > PIPE_BUF ?
+		       begin_backlog(call, &delivery) :
+		       ptxio_call_not_yet(call);
 }
 
 static int64_t write_batch(const struct ptxio_output *output)

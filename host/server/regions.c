@@ -51,22 +51,41 @@ static CUresult publish(struct ptxio_server *server,
 	return result;
 }
 
+/* The start of the allocation that holds @address, or 0. */
+static CUdeviceptr allocation_of(const struct ptxio_driver *driver,
+				 CUdeviceptr address)
+{
+	CUdeviceptr start;
+
+	return driver->cuPointerGetAttribute(
+		       &start, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, address) ?
+		       0 :
+		       start;
+}
+
+static bool is_one_allocation(const struct ptxio_driver *driver,
+			      const struct ptxio_region *region)
+{
+	CUdeviceptr first = allocation_of(driver, region->start);
+	CUdeviceptr last = region->start + region->size - 1;
+
+	return first && last >= region->start &&
+	       first == allocation_of(driver, last);
+}
+
 static int locate_pinned(const struct ptxio_driver *driver,
 			 struct ptxio_registration *entry,
 			 struct ptxio_error *error)
 {
 	struct ptxio_region *region = &entry->region;
-	CUdeviceptr last;
 
 	region->least = 1;
 	if (driver->cuMemHostGetDevicePointer_v2(&region->start, entry->pointer,
 						 0) ||
-	    driver->cuMemHostGetDevicePointer_v2(
-		    &last, (char *)entry->pointer + region->size - 1, 0) ||
-	    last - region->start != region->size - 1)
+	    !is_one_allocation(driver, region))
 		return ptxio_fail(
 			error, -EINVAL,
-			"the %llu bytes at %p are not pinned and mapped",
+			"the %llu bytes at %p are not pinned and mapped as one",
 			region->size, entry->pointer);
 	return 0;
 }
@@ -76,18 +95,15 @@ static int locate_on_device(const struct ptxio_driver *driver,
 			    struct ptxio_registration *entry,
 			    struct ptxio_error *error)
 {
-	struct ptxio_region *region = &entry->region, allocation;
-	size_t size;
+	struct ptxio_region *region = &entry->region;
+	unsigned int type = 0;
 
 	region->start = (uintptr_t)entry->pointer;
 	region->least = LEAST_FOR_DMA;
-	if (!driver->cuMemGetAddressRange_v2(&allocation.start, &size,
-					     region->start)) {
-		allocation.size = size;
-		if (ptxio_region_holds(&allocation, region->start,
-				       region->size))
-			return 0;
-	}
+	driver->cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+				      region->start);
+	if (type == CU_MEMORYTYPE_DEVICE && is_one_allocation(driver, region))
+		return 0;
 	return ptxio_fail(error, -EINVAL,
 			  "the %llu bytes at %p are not within one allocation "
 			  "of cuMemAlloc's",

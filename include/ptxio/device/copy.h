@@ -26,8 +26,11 @@
 #endif
 #if defined(__CUDACC__) || defined(__NVPTX__)
 #define PTXIO_ROLLED _Pragma("unroll 1")
+/* Or a moving pointer becomes a base and an index, in twice the registers. */
+#define PTXIO_KEEP_AS_IT_IS(pointer) __asm__("" : "+l"(pointer))
 #else
 #define PTXIO_ROLLED
+#define PTXIO_KEEP_AS_IT_IS(pointer) (void)(pointer)
 #endif
 #define PTXIO_FLATTENED PTXIO_INLINE __attribute__((always_inline))
 
@@ -90,9 +93,14 @@ PTXIO_FLATTENED void ptxio_copy_tiled(ptxio_u8 *to, const ptxio_u8 *from,
 	at = rank / lanes * tile + rank % lanes * PTXIO_BLOCK;
 	if (at >= step)
 		return;
+	to += at;
+	from += at;
 	PTXIO_ROLLED
-	for (; at < tiled; at += step)
-		ptxio_copy_four(to + at, from + at, row);
+	for (; at < tiled; at += step, to += step, from += step) {
+		PTXIO_KEEP_AS_IT_IS(to);
+		PTXIO_KEEP_AS_IT_IS(from);
+		ptxio_copy_four(to, from, row);
+	}
 }
 
 PTXIO_OUT_OF_LINE void ptxio_copy_blocks(ptxio_u8 *to, const ptxio_u8 *from,

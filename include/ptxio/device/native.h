@@ -68,10 +68,16 @@ PTXIO_INLINE void ptxio_store_block(void *to, ptxio_u64 low, ptxio_u64 high)
 	memcpy((char *)to + 8, &high, 8);
 }
 
-/* A short pause is shorter than a system call. */
+/*
+ * A CPU polls its own cache, which disturbs nobody, so it need not pause. After
+ * a microsecond or so it only lets the server have its core.
+ */
 PTXIO_INLINE void ptxio_pause(ptxio_u32 nanoseconds)
 {
-	if (nanoseconds > 10000)
+	static __thread ptxio_u32 long_pauses;
+
+	long_pauses = nanoseconds > 10000 ? long_pauses + 1 : 0;
+	if (long_pauses > 512)
 		sched_yield();
 }
 
