@@ -34,6 +34,22 @@ static inline bool native_connect(struct native_link *link,
 	       ptxio_server_add_slots(server, &link->port, link->slots) == 0;
 }
 
+/* Stands in for ptxio_server_register_pinned(), for one buffer or none. */
+static inline void native_register(struct native_link *link,
+				   struct ptxio_server *server, void *memory,
+				   size_t size)
+{
+	link->port.regions[0] =
+		(struct ptxio_region){ (uintptr_t)memory, size, 1 };
+	link->port.region_count = memory != NULL;
+	pthread_mutex_lock(&server->lock);
+	server->regions.entries[0] =
+		(struct ptxio_registration){ .region = link->port.regions[0],
+					     .pointer = memory };
+	server->regions.count = link->port.region_count;
+	pthread_mutex_unlock(&server->lock);
+}
+
 /* Call it once the server has stopped. */
 static inline void native_disconnect(struct native_link *link)
 {

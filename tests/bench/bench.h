@@ -1,0 +1,75 @@
+/* What the groups of benchmarks share. Any failure ends the program. */
+#ifndef PTXIO_BENCH_H
+#define PTXIO_BENCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define MIB ((size_t)1 << 20)
+#define MAX_RUNS 21
+
+/* Each run measures both figures, one straight after the other. */
+struct series {
+	double ours[MAX_RUNS], baseline[MAX_RUNS];
+	int runs;
+};
+
+struct row {
+	const char *what, *baseline, *unit;
+	enum {
+		AT_MOST,
+		AT_LEAST,
+		EXACTLY,
+		NO_TARGET
+	} bound;
+	double target; /* for the ratio of our figure to the baseline's */
+};
+
+void series_add(struct series *series, double ours, double baseline);
+
+/* Rows say where they were measured: on the "CPU", "simulator" or "GPU". */
+void print_header(void);
+void print_row(const char *where, const struct row *row,
+	       const struct series *series);
+void print_count(const char *where, const struct row *row, double ours,
+		 double baseline);
+void print_unmeasured(const char *where, const struct row *row,
+		      const char *why);
+
+/* A rehearsal runs everything once and small, and prints no timings. */
+extern bool rehearsing;
+int runs_of(int wanted);
+size_t scaled(size_t size);
+
+double seconds(void);
+void require(bool condition, const char *what);
+/* The path of a file of the build tree. The last eight stay valid. */
+const char *built(const char *name);
+
+/* Page-aligned memory that holds a pattern, to release with munmap(). */
+unsigned char *patterned(size_t size);
+void write_file(const char *path, const void *bytes, size_t size);
+void require_contents(const char *path, const void *bytes, size_t size);
+
+struct usage {
+	double seconds, resident_mib;
+};
+
+/* Runs a command with its output in the files "out" and "err". */
+struct usage run_command(const char *const *argv);
+#define RUN(...) run_command((const char *[]){ __VA_ARGS__, NULL })
+#define SIMULATE(...) RUN(built("bin/nvptx-run"), "--device=sim", __VA_ARGS__)
+#define IO_PROGRAM built("tests/bench/programs/io.ptx")
+
+/* The value on the line "@name: VALUE" of a file. */
+double figure_in(const char *path, const char *name);
+
+void bench_native(void);
+void bench_batching(void);
+void bench_counts(void);
+void bench_simulator(void);
+void bench_scaling(void);
+void bench_gpu(void);
+
+#endif

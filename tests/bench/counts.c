@@ -1,0 +1,88 @@
+/* Figures that do not depend on timing, from real PTX on the simulator. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <ptxio/wire.h>
+
+#include "tests/bench/bench.h"
+
+#define ACCESSES_PER_MESSAGE 24
+
+static void count_single_messages(void)
+{
+	static const struct row row = { "Messages for `open`, `printf`, a "
+					"chunk's `write` and `read`, `close`",
+					"calls", "", EXACTLY, 1 };
+
+	SIMULATE("--stats", IO_PROGRAM, "five-calls");
+	print_count("simulator", &row, figure_in("err", "messages"), 5);
+}
+
+static void count_bulk_messages(void)
+{
+	static const struct row row = { "Messages per MiB",
+					"64 bytes per handshake", "", AT_MOST,
+					16.0 * 64 / MIB };
+
+	SIMULATE("--stats", IO_PROGRAM, "write", "1048576", "0");
+	print_count("simulator", &row, figure_in("err", "data_messages"),
+		    (double)MIB / 64);
+}
+
+struct accesses {
+	double made, allowed;
+};
+
+static struct accesses accesses_for(const char *call, size_t size, int skew)
+{
+	char size_text[32], skew_text[32];
+	struct accesses counted;
+
+	(void)snprintf(size_text, sizeof(size_text), "%zu", size);
+	(void)snprintf(skew_text, sizeof(skew_text), "%d", skew);
+	RUN("env", "PTXIO_SIM_STATS=accesses", built("bin/nvptx-run"),
+	    "--device=sim", "--stats", IO_PROGRAM, call, size_text, skew_text);
+	counted.made = figure_in("accesses", "mapped_loads") +
+		       figure_in("accesses", "mapped_stores");
+	counted.allowed = (double)size / PTXIO_BLOCK +
+			  ACCESSES_PER_MESSAGE * figure_in("err", "messages");
+	require(counted.made * PTXIO_BLOCK >= (double)size,
+		"the simulator counts every block");
+	/* The simulator appends to it. */
+	unlink("accesses");
+	return counted;
+}
+
+/* Of each call at each alignment, the one that comes nearest to the limit. */
+static void count_accesses(const char *title, size_t size)
+{
+	const struct row row = { title, "1 per 16 bytes, plus 24 per message",
+				 "", AT_MOST, 1 };
+	static const char *const calls[] = { "write", "read", "printf" };
+	struct accesses worst = { 0, 1 };
+
+	for (size_t i = 0; i < sizeof(calls) / sizeof(*calls); i++)
+		for (int skew = 0; skew < PTXIO_BLOCK; skew++) {
+			struct accesses these =
+				accesses_for(calls[i], size, skew);
+
+			if (these.made / these.allowed >
+			    worst.made / worst.allowed)
+				worst = these;
+		}
+	print_count("simulator", &row, worst.made, worst.allowed);
+}
+
+void bench_counts(void)
+{
+	unsigned char *bytes = patterned(MIB);
+
+	write_file("input", bytes, MIB);
+	munmap(bytes, MIB);
+	count_single_messages();
+	count_bulk_messages();
+	count_accesses("Accesses to host memory for 100 bytes, at worst", 100);
+	count_accesses("Accesses to host memory for 600 kB, at worst", 600000);
+}

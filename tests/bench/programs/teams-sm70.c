@@ -1,0 +1,2 @@
+/* The same, for independent scheduling. */
+#include "teams.c" /* NOLINT(bugprone-suspicious-include) */
