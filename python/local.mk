@@ -1,0 +1,35 @@
+# The Python package. pip installs it; make only tests and distributes it.
+
+PY_PACKAGE_FILES = \
+	python/COPYING \
+	python/examples/field.py \
+	python/examples/with_cuda_core.py \
+	python/examples/with_cupy.py \
+	python/ptxio/__init__.py \
+	python/ptxio/_attach.py \
+	python/ptxio/_c.py \
+	python/ptxio/_errors.py \
+	python/ptxio/_install.py \
+	python/ptxio/_launch.py \
+	python/ptxio/_nvrtc.py \
+	python/ptxio/_run.py \
+	python/ptxio/_server.py \
+	python/ptxio/_session.py \
+	python/ptxio/_worker.py \
+	python/ptxio/py.typed \
+	python/pyproject.toml \
+	python/tests/conftest.py \
+	python/tests/kernels.cu \
+	python/tests/pytest.sh \
+	python/tests/support.py \
+	python/tests/tap.py \
+	python/tests/test_attach.py \
+	python/tests/test_install.py \
+	python/tests/test_launch.py \
+	python/tests/test_run.py \
+	python/tests/test_session.py
+
+EXTRA_DIST += $(PY_PACKAGE_FILES)
+TESTS += python/tests/pytest.sh
+GPU_TESTS += python/tests/pytest.sh
+GPU_FILES += $(PY_PACKAGE_FILES)

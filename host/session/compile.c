@@ -31,12 +31,7 @@ static struct device_description describe(const struct ptxio_session *session)
 	session->driver->cuDeviceGetName(device.name, sizeof(device.name),
 					 session->device);
 	session->driver->cuDriverGetVersion(&device.cuda_version);
-	device.architecture =
-		10 * ptxio_session_attribute(
-			     session,
-			     CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-		ptxio_session_attribute(
-			session, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+	device.architecture = ptxio_session_architecture(session);
 	return device;
 }
 

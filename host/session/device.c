@@ -111,3 +111,14 @@ int ptxio_session_attribute(const struct ptxio_session *session,
 					      session->device);
 	return value;
 }
+
+int ptxio_session_architecture(const struct ptxio_session *session)
+{
+	if (!session->context)
+		return 0;
+	return 10 * ptxio_session_attribute(
+			    session,
+			    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+	       ptxio_session_attribute(
+		       session, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+}

@@ -34,12 +34,12 @@ static int check_arguments(const struct ptxio_module *module, const char *name,
 				  module->name, name, kernel->parameter_count,
 				  count);
 	for (size_t i = 0; i < count; i++)
-		if (arguments[i].size != kernel->parameter_sizes[i])
+		if (arguments[i].size != kernel->parameters[i].size)
 			return ptxio_fail(error, -EINVAL,
 					  "%s: argument %zu of kernel %s must "
 					  "have %zu bytes, not %zu",
 					  module->name, i + 1, name,
-					  kernel->parameter_sizes[i],
+					  kernel->parameters[i].size,
 					  arguments[i].size);
 	return 0;
 }

@@ -4,12 +4,24 @@
 #include <stdlib.h>
 #include <string.h>
 
+static struct ptxio_kernel_parameter
+describe(const struct ptx_variable *parameter)
+{
+	bool is_scalar = !parameter->rank && parameter->lanes == 1;
+
+	return (struct ptxio_kernel_parameter){
+		parameter->size,
+		is_scalar ? ptx_types[parameter->type].class : 0
+	};
+}
+
 static int add_kernel(struct ptxio_module *module, const char *name,
 		      const struct ptx_signature *signature)
 {
 	struct ptxio_kernel *kernel = ptx_arena_alloc(
 		&module->arena,
-		sizeof(*kernel) + signature->param_count * sizeof(size_t));
+		sizeof(*kernel) +
+			signature->param_count * sizeof(*kernel->parameters));
 	char *key = ptx_arena_string(&module->arena, name, strlen(name));
 	void **slot = kernel && key ? ptx_table_slot(&module->kernels, key,
 						     strlen(key)) :
@@ -19,7 +31,7 @@ static int add_kernel(struct ptxio_module *module, const char *name,
 		return -ENOMEM;
 	kernel->parameter_count = signature->param_count;
 	for (size_t i = 0; i < signature->param_count; i++)
-		kernel->parameter_sizes[i] = signature->params[i].size;
+		kernel->parameters[i] = describe(&signature->params[i]);
 	*slot = kernel;
 	return 0;
 }
@@ -151,6 +163,16 @@ int ptxio_session_load_file(struct ptxio_session *session, const char *path,
 		status = ptxio_session_load(session, path, text, size, loaded);
 	free(text);
 	return status;
+}
+
+int ptxio_module_parameters(const struct ptxio_module *module, const char *name,
+			    const struct ptxio_kernel_parameter **parameters)
+{
+	const struct ptxio_kernel *kernel =
+		ptx_table_get(&module->kernels, name, strlen(name));
+
+	*parameters = kernel ? kernel->parameters : NULL;
+	return kernel ? (int)kernel->parameter_count : -ENOENT;
 }
 
 void ptxio_session_forget_modules(struct ptxio_session *session)

@@ -7,7 +7,7 @@
 struct ptxio_kernel {
 	CUfunction function; /* NULL until first launched */
 	size_t parameter_count;
-	size_t parameter_sizes[];
+	struct ptxio_kernel_parameter parameters[];
 };
 
 struct ptxio_module {

@@ -345,6 +345,9 @@ int ptxio_session_open(struct ptxio_session *session, const char *device);
 /* Why "auto" took the simulator, or NULL if it did not. */
 const char *ptxio_session_fallback(const struct ptxio_session *session);
 
+/* The device's compute capability, such as 90 for sm_90; 0 until it is open. */
+int ptxio_session_architecture(const struct ptxio_session *session);
+
 /**
  * ptxio_session_load() - link PTX with the device library, load and attach it
  * @name: what messages call the program
@@ -375,6 +378,24 @@ struct ptxio_argument {
 	const void *value;
 	size_t size;
 };
+
+struct ptxio_kernel_parameter {
+	size_t size;
+	/* PTX's letter for a scalar's type: u, s, f or b. 0 for anything else.
+	 */
+	char type;
+};
+
+/**
+ * ptxio_module_parameters() - describe what a kernel takes
+ * @parameters: receives an array that lasts as long as the module
+ *
+ * Any thread may call this, and it leaves the session's message alone.
+ *
+ * Return: their number, or -ENOENT for no such kernel.
+ */
+int ptxio_module_parameters(const struct ptxio_module *module, const char *name,
+			    const struct ptxio_kernel_parameter **parameters);
 
 /**
  * ptxio_module_launch() - start a kernel after those launched before it

@@ -1,0 +1,27 @@
+"""POSIX I/O for code on NVIDIA GPUs.
+
+`run` runs a PTX program as a process, a `Session` compiles and launches
+kernels, and `attach` serves a module that another library loaded.
+"""
+
+from ._attach import Attachment, attach
+from ._errors import CompileError, Error, KernelFault, NotInstalledError
+from ._install import include_dir
+from ._launch import Launch
+from ._run import run
+from ._session import Buffer, Module, Session
+
+__all__ = [
+    "Attachment",
+    "Buffer",
+    "CompileError",
+    "Error",
+    "KernelFault",
+    "Launch",
+    "Module",
+    "NotInstalledError",
+    "Session",
+    "attach",
+    "include_dir",
+    "run",
+]
