@@ -95,14 +95,14 @@ EXTRA_DIST += tests/grids/bundle/pack tests/grids/bundle/run
 
 BUNDLE = ptxio-gpu-bundle
 BUNDLED = $(bin_PROGRAMS) $(bin_SCRIPTS) $(check_PROGRAMS) $(check_DATA) \
-	$(filter tests/% examples/%,$(EXTRA_DIST)) $(GPU_FILES) \
-	$(GPU_BENCHMARKS) COPYING
+	$(GPU_FILES) $(GPU_BENCHMARKS)
 
 .PHONY: check-gpu gpu-bundle clean-bundle
 gpu-bundle: all $(BUNDLED)
 	$(AM_V_GEN)TESTS='$(END_TO_END_TESTS) $(GPU_TESTS)' \
 		BENCHMARKS='$(GPU_BENCHMARKS)' bash $(srcdir)/tests/grids/bundle/pack \
-		$(srcdir) $(BUNDLE) $(sort $(BUNDLED)) include share lib
+		$(srcdir) $(BUNDLE) COPYING include share lib \
+		$(sort $(BUNDLED) $(filter tests/% examples/%,$(EXTRA_DIST)))
 
 check-gpu: gpu-bundle
 	CC='$(CC)' CLANG='$(CLANG)' CUDA_HOME='$(CUDA_HOME)' $(BUNDLE)/run
