@@ -3,7 +3,7 @@
 # shellcheck source=tests/grids/lib.sh
 . "$PTXIO_SOURCE/tests/grids/lib.sh"
 
-# ticks TASK: the processor time that a thread has used so far.
+# ticks TASK: the processor time that a thread has used so far, in 1/100 s.
 ticks() {
 	awk '{ print $14 + $15 }' "$1/stat"
 }
@@ -20,8 +20,7 @@ watch_silence() {
 	sleep 4
 	used=$(($(ticks "$task") - before))
 	wait $!
-	[ $((used * 100)) -lt $((5 * 4 * $(getconf CLK_TCK))) ] ||
-		fail "$1 used $used ticks in 4 s"
+	[ "$used" -lt 20 ] || fail "$1 used $used ticks in 4 s"
 	expect_match "$1.out" '^speaking$'
 	# The server sleeps for 4 ms at most; the rest is room for a busy machine.
 	expect_match "$1.out" '^[0-9]{1,3} ms$'

@@ -38,8 +38,9 @@ endif
 
 GRIDS_ON_DEVICE = tests/grids/cuda.sh tests/grids/library.sh \
 	tests/grids/newlib.sh tests/grids/threads.sh
-GRIDS_TESTS = $(GRIDS_ON_DEVICE) tests/grids/compilers.sh tests/grids/idle.sh \
-	tests/grids/model.sh tests/grids/mutants.sh tests/grids/soak.sh
+GRIDS_TESTS = $(GRIDS_ON_DEVICE) tests/grids/packing.sh \
+	tests/grids/compilers.sh tests/grids/idle.sh tests/grids/model.sh \
+	tests/grids/mutants.sh tests/grids/soak.sh
 TESTS += $(GRIDS_TESTS)
 DEVICE_TESTS += $(GRIDS_ON_DEVICE) $(filter $(GRIDS_APPLICATIONS),$(TESTS))
 GPU_TESTS += tests/grids/idle.sh tests/grids/soak.sh
