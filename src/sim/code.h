@@ -34,7 +34,7 @@ typedef int32_t sim_slot;
 	X(bfly) X(all) X(any) X(uni) X(sync) X(arrive) X(red) X(popc) X(l) \
 	X(shiftamt) X(f4e) X(b4e) X(rc8) X(ecl) X(ecr) X(rc16) X(finite) \
 	X(infinite) X(number) X(notanumber) X(normal) X(to) X(v2) X(v4) \
-	X(wrap)
+	X(wrap) X(s16x2)
 /* clang-format on */
 
 enum sim_word {
@@ -49,6 +49,7 @@ enum sim_word {
 /* Why a thread stopped running. Among waits, later ones are more patient. */
 enum sim_stop {
 	SIM_GO_ON,
+	SIM_PREEMPTED, /* to let a race show */
 	SIM_SLEEPING,
 	SIM_READ_CLOCK,
 	SIM_POLLED_HOST,
@@ -87,7 +88,7 @@ struct sim_form {
 struct sim_mnemonic {
 	const struct sim_form *form;
 	const char *text;
-	enum ptx_type type, second_type;
+	enum ptx_type type, second_type, last_type;
 	enum ptx_space space;
 	unsigned int min_target, min_version;
 	bool has[SIM_WORD_COUNT];
@@ -180,6 +181,14 @@ static inline bool sim_is_signed(enum ptx_type type)
 static inline bool sim_is_float(enum ptx_type type)
 {
 	return ptx_types[type].class == 'f';
+}
+
+/* The type of each half of a pair; any other type is its own element. */
+static inline enum ptx_type sim_element_of(enum ptx_type type)
+{
+	if (type == PTX_F16X2)
+		return PTX_F16;
+	return type == PTX_BF16X2 ? PTX_BF16 : type;
 }
 
 static inline uint64_t sim_low_bits(unsigned int count)

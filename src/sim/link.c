@@ -12,6 +12,7 @@ static const char runtime_text[] =
 	".version 6.0\n"
 	".target sm_30\n"
 	".address_size 64\n"
+	".shared .align 16 .b8 " SIM_RESERVED_SHARED "[1024];\n"
 	".weak .func (.reg .b64 p) malloc(.reg .b64 size)\n"
 	"{ runtime.malloc p, size; }\n"
 	".weak .func free(.reg .b64 p)\n"

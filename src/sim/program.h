@@ -5,6 +5,9 @@
 #include "src/cuda/api.h"
 #include "src/sim/code.h"
 
+/* The driver's part of shared memory, in the last unit of each program. */
+#define SIM_RESERVED_SHARED "reserved$shared"
+
 struct sim_source {
 	const char *name, *text;
 	size_t size;

@@ -1,0 +1,44 @@
+# Tests of the PTX reader and of the simulator.
+
+SIM_LIBRARY = lib/ptxio/libcuda.so.1
+# An rpath beats LD_LIBRARY_PATH, so no other driver can take its place.
+SIM_RPATH = -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../../lib/ptxio'
+SIM_TEST_LDADD = tests/sim/libharness.a $(SIM_LIBRARY) $(CMOCKA_LIBS)
+
+if HAVE_CMOCKA
+check_LIBRARIES = tests/sim/libharness.a
+endif
+tests_sim_libharness_a_SOURCES = tests/sim/harness.c tests/sim/harness.h
+
+UNIT_TESTS += tests/sim/driver.test tests/sim/faults.test \
+	tests/sim/instructions.test tests/sim/linking.test \
+	tests/sim/reader.test tests/sim/rounding.test tests/sim/warps.test
+
+tests_sim_driver_test_SOURCES = tests/sim/driver.c
+tests_sim_driver_test_LDADD = $(SIM_TEST_LDADD)
+tests_sim_driver_test_LDFLAGS = $(SIM_RPATH)
+tests_sim_faults_test_SOURCES = tests/sim/faults.c
+tests_sim_faults_test_LDADD = $(SIM_TEST_LDADD)
+tests_sim_faults_test_LDFLAGS = $(SIM_RPATH)
+tests_sim_instructions_test_SOURCES = tests/sim/instructions.c
+tests_sim_instructions_test_LDADD = $(SIM_TEST_LDADD)
+tests_sim_instructions_test_LDFLAGS = $(SIM_RPATH)
+tests_sim_linking_test_SOURCES = tests/sim/linking.c
+tests_sim_linking_test_LDADD = $(SIM_TEST_LDADD)
+tests_sim_linking_test_LDFLAGS = $(SIM_RPATH)
+tests_sim_rounding_test_SOURCES = tests/sim/rounding.c
+tests_sim_rounding_test_LDADD = $(SIM_TEST_LDADD) -lm
+tests_sim_rounding_test_LDFLAGS = $(SIM_RPATH)
+tests_sim_warps_test_SOURCES = tests/sim/warps.c
+tests_sim_warps_test_LDADD = $(SIM_TEST_LDADD)
+tests_sim_warps_test_LDFLAGS = $(SIM_RPATH)
+tests_sim_reader_test_SOURCES = tests/sim/reader.c
+tests_sim_reader_test_LDADD = src/libptx.a $(CMOCKA_LIBS)
+
+check_PROGRAMS += tests/sim/client
+tests_sim_client_LDADD = $(SIM_LIBRARY)
+tests_sim_client_LDFLAGS = $(SIM_RPATH)
+
+TESTS += tests/sim/compiled.sh
+EXTRA_DIST += tests/sim/compiled.sh tests/sim/declarations.c \
+	tests/sim/mixture.c tests/sim/ordinary.cu tests/sim/printing.c

@@ -15,6 +15,7 @@
 
 #define INTEGERS SIM_INTEGERS
 #define WORDS "u32|s32|u64|s64"
+#define THREE_WORDS "u32|s32 u32|s32 u32|s32"
 #define ALL_INTEGERS "u8|s8|" INTEGERS
 #define HALVES "f16|f16x2|bf16|bf16x2"
 #define FLOATS "f32|f64|" HALVES
@@ -38,9 +39,17 @@
 #define INTEGER(name) .compute = sim_##name
 #define FLOAT(name) .compute = sim_float_arithmetic, .variant = SIM_FLOAT_##name
 #define CARRY(how) LOWER(carry), .compute = sim_carry, .variant = (how)
+#define PACKED(name, count) \
+	.compute = sim_packed, .variant = SIM_PACKED_##name | (count)
 #define EXCHANGE(name) LOWER(exchange), .collective = sim_##name
 
 /* clang-format off */
+#define VIDEO(opcode, name) \
+	{ opcode, "sat?", THREE_WORDS, "uuu", PACKED(name, 1) }, \
+	{ opcode, "add", THREE_WORDS, "uuuu", PACKED(name, 1) }, \
+	{ opcode "2", "sat|add?", THREE_WORDS, "uuuu", PACKED(name, 2) }, \
+	{ opcode "4", "sat|add?", THREE_WORDS, "uuuu", PACKED(name, 4) }
+
 #define ATOMICS(opcode, operands) \
 	{ opcode, ATOMIC "and|or|xor", "b32|b64", operands, \
 	  LOWER(atomic), .effect = sim_atomic }, \
@@ -86,7 +95,8 @@ const struct sim_form sim_forms[] = {
 	  .variant = SIM_COMPARISON_KNOWN },
 	SIM_COMPARISONS(X)
 #undef X
-	{ "setp", RELATION, SCALARS "|f16|bf16", "", LOWER(setp) },
+	{ "setp", RELATION, SCALARS "|" HALVES, "", LOWER(setp) },
+	{ "set", RELATION, "u32|s32|f16x2|bf16x2 f16x2|bf16x2", "", LOWER(set) },
 	{ "set", RELATION, "u16|s16|u32|s32|f16|bf16|f32 " SCALARS "|f16|bf16",
 	  "", LOWER(set) },
 	{ "slct", "ftz?", SCALARS " s32|f32", "tttT", INTEGER(select_by_sign) },
@@ -114,8 +124,16 @@ const struct sim_form sim_forms[] = {
 	{ "mul24", "hi|lo", "u32|s32", "ttt", INTEGER(multiply24) },
 	{ "mad24", "hi|lo sat?", "u32|s32", "tttt", INTEGER(multiply24),
 	  .variant = 1 },
-	{ "min", "relu", "s32", "ttt", INTEGER(rectified_limit), .variant = -1 },
-	{ "max", "relu", "s32", "ttt", INTEGER(rectified_limit), .variant = 1 },
+	{ "min", "relu", "s32", "ttt", PACKED(MIN, 1) },
+	{ "max", "relu", "s32", "ttt", PACKED(MAX, 1) },
+	{ "add", "u16x2|s16x2", "", "uuu", PACKED(ADD, 2) },
+	{ "min", "u16x2|s16x2 relu?", "", "uuu", PACKED(MIN, 2) },
+	{ "max", "u16x2|s16x2 relu?", "", "uuu", PACKED(MAX, 2) },
+	VIDEO("vadd", ADD),
+	VIDEO("vsub", SUB),
+	VIDEO("vabsdiff", DISTANCE),
+	VIDEO("vmin", MIN),
+	VIDEO("vmax", MAX),
 	{ "sad", "", INTEGERS, "tttt", INTEGER(absolute_difference) },
 	{ "dp4a", "", "u32|s32 u32|s32", "uuuu", INTEGER(dot_product),
 	  .variant = 4 },

@@ -30,34 +30,35 @@ static const struct comparison *find_comparison(const char *spelling,
 }
 
 /* Halves, and singles with .ftz, are compared as the singles they become. */
-static sim_slot read_comparand(struct sim_decoder *decoder, enum ptx_type type)
+static sim_slot comparand(struct sim_decoder *decoder, sim_slot value,
+			  enum ptx_type type, bool high_half)
 {
-	const char *widen = type == PTX_F16  ? "cvt.f32.f16" :
-			    type == PTX_BF16 ? "cvt.f32.bf16" :
-			    HAS(decoder->mnemonic, ftz) && type == PTX_F32 ?
-					       "cvt.ftz.f32.f32" :
-					       NULL;
-	sim_slot value = sim_next_source(decoder, type);
+	const char *widen = NULL;
 	struct sim_insn *insn;
 
+	if (type == PTX_F16 || type == PTX_BF16)
+		widen = type == PTX_F16 ? "cvt.f32.f16" : "cvt.f32.bf16";
+	else if (type == PTX_F32 && HAS(decoder->mnemonic, ftz))
+		widen = "cvt.ftz.f32.f32";
 	if (!widen)
 		return value;
+	if (high_half)
+		value = sim_emit_value(decoder, SIM_OP_SHR_U32, value,
+				       sim_constant(decoder, 16));
 	insn = sim_emit(decoder, SIM_OP_COMPUTE, sim_temporary(decoder), value,
 			0);
 	insn->mnemonic = sim_find_mnemonic(decoder, widen, strlen(widen));
 	return insn->d;
 }
 
-/* Reads ", a, b" and compares them into a temporary. */
-static sim_slot emit_comparison(struct sim_decoder *decoder)
+static sim_slot compare(struct sim_decoder *decoder, sim_slot a, sim_slot b,
+			bool high_half)
 {
 	const struct sim_mnemonic *mnemonic = decoder->mnemonic;
-	enum ptx_type type = mnemonic->second_type;
+	enum ptx_type type = sim_element_of(mnemonic->second_type);
 	bool swap = HAS(mnemonic, gt) || HAS(mnemonic, ge) ||
 		    HAS(mnemonic, gtu) || HAS(mnemonic, geu) ||
 		    HAS(mnemonic, hi) || HAS(mnemonic, hs);
-	sim_slot a = read_comparand(decoder, type);
-	sim_slot b = read_comparand(decoder, type);
 	enum sim_op op = mnemonic->form->op;
 
 	if (mnemonic->form->variant != SIM_COMPARISON_KNOWN) {
@@ -71,7 +72,21 @@ static sim_slot emit_comparison(struct sim_decoder *decoder)
 			ptx_fail(&decoder->parser,
 				 "the type has no such comparison");
 	}
+	a = comparand(decoder, a, type, high_half);
+	b = comparand(decoder, b, type, high_half);
 	return sim_emit_value(decoder, op, swap ? b : a, swap ? a : b);
+}
+
+/* Reads ", a, b" and compares them. Only pairs give a second result. */
+static void emit_comparison(struct sim_decoder *decoder, sim_slot results[2])
+{
+	enum ptx_type type = decoder->mnemonic->second_type;
+	sim_slot a = sim_next_source(decoder, type);
+	sim_slot b = sim_next_source(decoder, type);
+
+	results[0] = compare(decoder, a, b, false);
+	results[1] =
+		sim_element_of(type) == type ? 0 : compare(decoder, a, b, true);
 }
 
 static bool combines(const struct sim_mnemonic *mnemonic)
@@ -107,28 +122,38 @@ void sim_lower_setp(struct sim_decoder *decoder)
 	sim_slot q = ptx_accept(&decoder->parser, '|') ?
 			     sim_destination(decoder, PTX_PRED) :
 			     0;
-	sim_slot result = emit_comparison(decoder);
-	sim_slot other = read_combinand(decoder), opposite = 0;
+	sim_slot results[2], other;
 
+	emit_comparison(decoder, results);
+	other = read_combinand(decoder);
+	if (q && !results[1])
+		results[1] =
+			sim_emit_value(decoder, SIM_OP_NOT_PRED, results[0], 0);
 	if (q)
-		opposite = combine(
-			decoder,
-			sim_emit_value(decoder, SIM_OP_NOT_PRED, result, 0),
-			other);
-	sim_emit_move(decoder, p, combine(decoder, result, other));
+		results[1] = combine(decoder, results[1], other);
+	sim_emit_move(decoder, p, combine(decoder, results[0], other));
 	if (q)
-		sim_emit_move(decoder, q, opposite);
+		sim_emit_move(decoder, q, results[1]);
 }
 
 void sim_lower_set(struct sim_decoder *decoder)
 {
 	enum ptx_type type = decoder->mnemonic->type;
-	uint64_t truth = sim_is_float(type) ? sim_one(type) : UINT64_MAX;
+	uint64_t truth =
+		sim_is_float(type) ? sim_one(sim_element_of(type)) : UINT64_MAX;
 	sim_slot d = sim_destination(decoder, type);
-	sim_slot result = emit_comparison(decoder);
+	sim_slot results[2], other;
 
-	result = combine(decoder, result, read_combinand(decoder));
-	sim_emit(decoder, SIM_OP_MUL, d, result, sim_constant(decoder, truth));
+	emit_comparison(decoder, results);
+	other = read_combinand(decoder);
+	for (int i = 0; i < 2 && results[i]; i++)
+		results[i] = sim_emit_value(decoder, SIM_OP_MUL,
+					    combine(decoder, results[i], other),
+					    sim_constant(decoder, truth));
+	sim_emit_move(decoder, d,
+		      results[1] ? sim_emit_deposit(decoder, results[0],
+						    results[1], 2, 2) :
+				   results[0]);
 }
 
 void sim_lower_integer_convert(struct sim_decoder *decoder)

@@ -150,8 +150,10 @@ static void describe(struct sim_mnemonic *mnemonic,
 #undef X
 	};
 
-	if (spelling->type_count)
+	if (spelling->type_count) {
 		mnemonic->type = mnemonic->second_type = spelling->types[0];
+		mnemonic->last_type = spelling->types[spelling->type_count - 1];
+	}
 	if (spelling->type_count > 1)
 		mnemonic->second_type = spelling->types[1];
 	for (unsigned int i = 0; i < spelling->modifier_count; i++) {

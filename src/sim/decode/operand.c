@@ -72,6 +72,17 @@ static sim_slot read_clock(struct sim_decoder *decoder, bool high_half)
 			   time;
 }
 
+/* Cooperative groups keep their scratch space there. */
+static sim_slot reserved_shared(struct sim_decoder *decoder)
+{
+	struct sim_symbol *symbol =
+		sim_find_symbol(decoder->program, SIM_RESERVED_SHARED);
+
+	sim_add_reference(decoder, symbol);
+	ptx_advance(&decoder->parser);
+	return sim_constant(decoder, symbol->address);
+}
+
 /* Returns 0, and consumes nothing, if the token is no special register. */
 static sim_slot read_special(struct sim_decoder *decoder)
 {
@@ -90,6 +101,8 @@ static sim_slot read_special(struct sim_decoder *decoder)
 		ptx_advance(parser);
 		return read_clock(decoder, high);
 	}
+	if (ptx_token_is(&name, "%reserved_smem_offset_1"))
+		return reserved_shared(decoder);
 	for (int i = 0; i < SIM_SPECIAL_COUNT; i++) {
 		if (strcspn(names[i], ".") != name.length ||
 		    memcmp(names[i], name.text, name.length) != 0)
@@ -196,7 +209,7 @@ static sim_slot read_source(struct sim_decoder *decoder, enum ptx_type type,
 	binding = sim_find_binding(decoder, &parser->token);
 	if (binding && binding->variable.space == PTX_REG)
 		return use_register(decoder, binding, type, loose).slot;
-	special = binding ? 0 : read_special(decoder);
+	special = binding || *parser->token.text != '%' ? 0 : read_special(decoder);
 	if (special)
 		return special;
 	if (type == PTX_PRED || sim_is_float(type))

@@ -59,8 +59,10 @@ CUresult cuInit(unsigned int flags)
 {
 	SIM_LOCKED(flags ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS);
 
-	if (sim_driver.process)
+	/* The settings may change for as long as nothing depends on them. */
+	if (sim_driver.contexts)
 		return CUDA_SUCCESS;
+	sim_driver.process = 0;
 	if (!sim_read_settings(&sim_driver.settings))
 		return CUDA_ERROR_INVALID_VALUE;
 	if (!sim_driver.settings.devices)

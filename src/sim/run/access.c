@@ -314,7 +314,7 @@ static enum sim_stop note_poll(struct sim_thread *thread,
 		return from_host ? SIM_POLLED_HOST : SIM_POLLED_DEVICE;
 	thread->grid->machine->progress += from_host;
 	*poll = (struct sim_wait){ insn, target->address, value, 0 };
-	return SIM_GO_ON;
+	return thread->grid->weak && !from_host ? SIM_PREEMPTED : SIM_GO_ON;
 }
 
 enum sim_stop sim_ordered_load(struct sim_thread *thread,

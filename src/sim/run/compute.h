@@ -19,6 +19,16 @@ enum {
 	SIM_PRODUCT = 4,
 };
 
+/* The variants of sim_packed(): one of these, plus the number of elements. */
+enum {
+	SIM_PACKED_COUNT_MASK = 7,
+	SIM_PACKED_ADD = 1 << 3,
+	SIM_PACKED_SUB = 2 << 3,
+	SIM_PACKED_DISTANCE = 3 << 3,
+	SIM_PACKED_MIN = 4 << 3,
+	SIM_PACKED_MAX = 5 << 3,
+};
+
 /* The variants of sim_float_arithmetic(). */
 enum sim_float_operation {
 	SIM_FLOAT_ADD,
@@ -42,12 +52,11 @@ enum sim_float_operation {
 
 /* integer.c */
 sim_computation sim_saturating_sum, sim_carry, sim_multiply_add_high,
-	sim_multiply24, sim_rectified_limit, sim_absolute_difference,
-	sim_dot_product, sim_count_ones, sim_count_leading_zeros,
-	sim_find_top_bit, sim_find_nth_bit, sim_reverse_bits, sim_extract_field,
-	sim_insert_field, sim_bit_mask, sim_extend_field,
-	sim_clamped_funnel_shift, sim_truth_table, sim_permute,
-	sim_select_by_sign;
+	sim_multiply24, sim_packed, sim_absolute_difference, sim_dot_product,
+	sim_count_ones, sim_count_leading_zeros, sim_find_top_bit,
+	sim_find_nth_bit, sim_reverse_bits, sim_extract_field, sim_insert_field,
+	sim_bit_mask, sim_extend_field, sim_clamped_funnel_shift,
+	sim_truth_table, sim_permute, sim_select_by_sign;
 
 /* Applies the mnemonic's .add, .and, .or, .xor, .min or .max. */
 uint64_t sim_fold(const struct sim_mnemonic *mnemonic, uint64_t a, uint64_t b);

@@ -10,13 +10,6 @@ static enum sim_rounding rounding_of(const struct sim_mnemonic *mnemonic)
 	return HAS(mnemonic, rp) || HAS(mnemonic, rpi) ? SIM_UP : SIM_NEAREST;
 }
 
-static enum ptx_type element_of(enum ptx_type type)
-{
-	return type == PTX_F16X2  ? PTX_F16 :
-	       type == PTX_BF16X2 ? PTX_BF16 :
-				    type;
-}
-
 static uint64_t flush(uint64_t bits, enum ptx_type type, bool ftz)
 {
 	return ftz && sim_is_subnormal(bits, type) ? bits & sim_sign_bit(type) :
@@ -124,7 +117,7 @@ static bool exactly(const struct sim_mnemonic *mnemonic, double a, double b,
 static uint64_t calculate(const struct sim_mnemonic *mnemonic, uint64_t a,
 			  uint64_t b, uint64_t c)
 {
-	enum ptx_type type = element_of(mnemonic->type);
+	enum ptx_type type = sim_element_of(mnemonic->type);
 	size_t sources = strlen(mnemonic->form->operands) - 1;
 	bool ftz = HAS(mnemonic, ftz);
 	double x = operand(a, type, ftz);
@@ -145,7 +138,7 @@ SIM_COMPUTATION(sim_float_arithmetic)
 {
 	uint64_t low = calculate(mnemonic, a, b, c);
 
-	if (element_of(mnemonic->type) == mnemonic->type)
+	if (sim_element_of(mnemonic->type) == mnemonic->type)
 		return low;
 	return U16(low) | calculate(mnemonic, a >> 16, b >> 16, c >> 16) << 16;
 }
@@ -190,7 +183,7 @@ static double to_integral(const struct sim_mnemonic *mnemonic, double value)
 
 SIM_COMPUTATION(sim_convert)
 {
-	enum ptx_type to = element_of(mnemonic->type);
+	enum ptx_type to = sim_element_of(mnemonic->type);
 	enum ptx_type from = mnemonic->second_type;
 	enum sim_rounding rounding = rounding_of(mnemonic);
 	bool ftz = HAS(mnemonic, ftz);

@@ -88,12 +88,49 @@ SIM_COMPUTATION(sim_multiply24)
 	return mnemonic->form->variant ? product + c : product;
 }
 
-SIM_COMPUTATION(sim_rectified_limit)
+static int64_t packed_element(int operation, int64_t a, int64_t b)
 {
-	int64_t limit = mnemonic->form->variant > 0 ? SIM_MAX(S32(a), S32(b)) :
-						      SIM_MIN(S32(a), S32(b));
+	switch (operation) {
+	case SIM_PACKED_ADD:
+		return a + b;
+	case SIM_PACKED_SUB:
+		return a - b;
+	case SIM_PACKED_DISTANCE:
+		return a < b ? b - a : a - b;
+	case SIM_PACKED_MIN:
+		return SIM_MIN(a, b);
+	default:
+		return SIM_MAX(a, b);
+	}
+}
 
-	return SIM_MAX(limit, 0);
+/* Works on each element of a word; with .add, sums the results onto c. */
+SIM_COMPUTATION(sim_packed)
+{
+	int count = mnemonic->form->variant & SIM_PACKED_COUNT_MASK;
+	unsigned int bits = 32 / count;
+	enum ptx_type element =
+		(sim_is_signed(mnemonic->type) ? PTX_S8 : PTX_U8) +
+		__builtin_ctz(bits / 8);
+	bool pair = HAS(mnemonic, s16x2);
+	uint64_t packed = 0;
+
+	for (unsigned int at = 0; at < 32; at += bits) {
+		int64_t value = packed_element(
+			mnemonic->form->variant - count,
+			low_field(a >> at, bits,
+				  pair || sim_is_signed(mnemonic->second_type)),
+			low_field(b >> at, bits,
+				  pair || sim_is_signed(mnemonic->last_type)));
+
+		if (HAS(mnemonic, sat))
+			value = sim_saturate(value, element);
+		if (HAS(mnemonic, relu))
+			value = SIM_MAX(value, 0);
+		packed |= low_field(value, bits, false) << at;
+		c += value;
+	}
+	return HAS(mnemonic, add) ? c : packed;
 }
 
 SIM_COMPUTATION(sim_absolute_difference)

@@ -152,7 +152,8 @@ static void note_wait(struct sim_warp *warp, enum sim_stop stop, int64_t spent)
 	bool holds_others =
 		grid->schedule == SIM_LOCKSTEP && warp->live & ~warp->active;
 
-	if (stop == SIM_OUT_OF_FUEL && grid->schedule == SIM_ADVERSARIAL) {
+	if (stop == SIM_PREEMPTED ||
+	    (stop == SIM_OUT_OF_FUEL && grid->schedule == SIM_ADVERSARIAL)) {
 		machine->worked = true;
 		return;
 	}

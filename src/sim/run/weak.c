@@ -176,8 +176,7 @@ static void load_mapped(struct sim_thread *thread, struct sim_piece piece,
 	memcpy(reader->id + 3, &thread->special[SIM_CTAID_X],
 	       3 * sizeof(uint32_t));
 	if (!line->known ||
-	    line->fetched < thread->acquired[SIM_SYSTEM_SCOPE] ||
-	    !(sim_random(thread->grid->machine) % 8)) {
+	    line->fetched < thread->acquired[SIM_SYSTEM_SCOPE]) {
 		line->known = line->dirty;
 		line->fetched = weak->time;
 	}

@@ -1,0 +1,214 @@
+/* Results of single instructions, worked out from the PTX ISA's text. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "tests/sim/harness.h"
+
+#define ONE 0x3f800000
+#define NAN32 0x7fffffff
+#define MIN64 0x8000000000000000
+
+/*
+ * The operands are in A, B and C, and their low parts in a, b, c and ha, hb,
+ * hc. The result is the sum of D, d, hd and p, which start as zero.
+ */
+struct example {
+	const char *code;
+	uint64_t result, a, b, c;
+};
+
+/* The example takes the place of @@. */
+static const char frame[] = HEADER KERNEL(
+	".reg .b64 A, B, C, D; .reg .b32 d; .reg .b16 ha, hb, hc, hd;"
+	".local .align 16 .b8 room[32];"
+	"ld.v2.u64 {A, B}, [data+16]; ld.u64 C, [data+32];"
+	"cvt.u32.u64 a, A; cvt.u32.u64 b, B; cvt.u32.u64 c, C;"
+	"cvt.u16.u64 ha, A; cvt.u16.u64 hb, B; cvt.u16.u64 hc, C;"
+	"mov.b64 D, 0; mov.b32 d, 0; mov.b16 hd, 0; mov.pred p, 0;"
+	"{ @@; } cvt.u64.u32 x, d; add.u64 D, D, x; cvt.u64.u16 x, hd;"
+	"add.u64 D, D, x; @p add.u64 D, D, 1; st.u64 [mine], D;");
+
+/* One thread and two take different interpreters. */
+static void check_examples(const struct example *examples, size_t count)
+{
+	char text[2048];
+
+	for (size_t i = 0; i < 2 * count; i++) {
+		const struct example *example = &examples[i / 2];
+		const char *hole = strstr(frame, "@@");
+
+		snprintf(text, sizeof(text), "%.*s%s%s", (int)(hole - frame),
+			 frame, example->code, hole + strlen("@@"));
+		device.words[2] = example->a;
+		device.words[3] = example->b;
+		device.words[4] = example->c;
+		CHECK(run(text, 1, 1 + i % 2));
+		if (device.words[i % 2] != example->result)
+			fail_msg("%s gave %#" PRIx64 ", not %#" PRIx64,
+				 example->code, device.words[i % 2],
+				 example->result);
+	}
+}
+
+/* clang-format off */
+#define EXAMPLES(name, ...) \
+	static void name(STATE) \
+	{ \
+		static const struct example examples[] = { __VA_ARGS__ }; \
+		check_examples(examples, COUNT(examples)); \
+	}
+
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+
+EXAMPLES(integer_arithmetic_wraps_and_saturates,
+	{ "add.s32 d, a, b", 0x80000000, 0x7fffffff, 1 },
+	{ "add.sat.s32 d, a, b", 0x7fffffff, 0x7fffffff, 1 },
+	{ "sub.sat.s32 d, a, b", 0x80000000, 0x80000001, 2 },
+	{ "mul.hi.s64 D, A, B", -1, -1, 2 },
+	{ "mul.hi.u16 hd, ha, hb", 0xfffe, 0xffff, 0xffff },
+	{ "mul.wide.s16 d, ha, hb", 0xfffffffe, 0xffff, 2 },
+	{ "mad.wide.u32 D, a, b, C", 0x1ffffffff, 0xffffffff, 2, 1 },
+	{ "mad.hi.sat.s32 d, a, b, c", 0x7fffffff, 1 << 30, 8, 0x7ffffffe },
+	{ "mul24.hi.s32 d, a, b", 0xffffff00, 0x800000, 2 },
+	{ "mad24.lo.u32 d, a, b, c", 7, 0x1000002, 3, 1 },
+	{ "div.s32 d, a, b", 0x80000000, 0x80000000, -1 },
+	{ "div.s64 D, A, B", MIN64, MIN64, -1 },
+	{ "div.u32 d, a, b", 0xffffffff, 5, 0 },
+	{ "rem.s16 hd, ha, hb", 0xffff, -7, 2 },
+	{ "abs.s16 hd, ha", 5, 0xfffb },
+	{ "min.u32 d, a, b", 1, -1, 1 },
+	{ "min.relu.s32 d, a, b", 0, -1, 1 },
+	{ "max.s16x2 d, a, b", 0x00010005, 0xffff0005, 0x00018000 },
+	{ "sad.s32 d, a, b, c", 15, -2, 3, 10 },
+	{ "vsub.u32.u32.u32.add d, a, b, c", 9, 2, 3, 10 },
+	{ "vabsdiff4.u32.u32.u32.add d, a, b, c", 258, 0xff01, 0x0003, 1 },
+	{ "vadd2.s32.s32.s32.sat d, a, b, c", 0x7fff8000, 0x7fff8000, 0x1ffff },
+	{ "dp2a.hi.s32.u32 d, a, b, c", 5, 0xffff0002, 0x01030000, 0 },
+	{ "add.cc.u32 a, a, b; addc.u32 d, c, 0", 8, -1, 1, 7 },
+	{ "sub.cc.u64 A, A, B; subc.cc.u64 A, 0, 0; subc.u64 D, C, 0", 6, 0, 1, 7 },
+	{ "mad.lo.cc.u32 c, a, b, c; madc.hi.u32 d, a, b, 0", 2, -1, 2, 2 })
+
+EXAMPLES(shifts_and_bit_fields_clamp,
+	{ "shl.b32 d, a, b", 0, 1, 32 },
+	{ "shl.b64 D, A, b", 0, 1, 64 },
+	{ "shr.s16 hd, ha, b", 0xffff, 0x8000, 200 },
+	{ "add.u32 a, a, a; shr.u32 d, a, 1", 0x7fffffff, 0xffffffff },
+	{ "shf.l.wrap.b32 d, a, b, c", 0x23, 0x30000000, 2, 36 },
+	{ "shf.r.clamp.b32 d, a, b, c", 2, 1, 2, 36 },
+	{ "bfe.s32 d, a, b, c", 0xfffffff8, 0x80000000, 28, 8 },
+	{ "bfe.u64 D, A, b, c", 0, -1, 4, 0 },
+	{ "bfi.b32 d, a, b, c, 8", 0xb1234567, 0xab, 0x01234567, 28 },
+	{ "bfind.s32 d, a", 2, -5 },
+	{ "bfind.shiftamt.u64 d, A", 63, 1 },
+	{ "bfind.u32 d, a", 0xffffffff, 0 },
+	{ "clz.b32 d, a", 32, 0 },
+	{ "popc.b64 d, A", 64, -1 },
+	{ "brev.b64 D, A", MIN64, 1 },
+	{ "fns.b32 d, a, b, c", 1, 0xaaaaaaaa, 3, -2 },
+	{ "bmsk.clamp.b32 d, a, b", 0xfffffff0, 4, 40 },
+	{ "szext.wrap.s32 d, a, b", 0xfffffff8, 8, 36 },
+	{ "lop3.b32 d, a, b, c, 0xca", 0xca, 0xf0, 0xcc, 0xaa },
+	{ "prmt.b32 d, a, b, c", 0xff804400, 0x80221100, 0x44, 0xb340 },
+	{ "prmt.b32.b4e d, a, b, c", 0x66770011, 0x33221100, 0x77665544, 1 },
+	{ "prmt.b32.rc16 d, a, b, c", 0x33223322, 0x33221100, 0, 1 },
+	{ "cnot.b32 d, a", 1, 0 })
+
+EXAMPLES(comparisons_know_signs_and_nans,
+	{ "setp.lt.s16 p, ha, hb", 1, 0x8000, 1 },
+	{ "setp.hi.u32 p, a, b", 1, -1, 1 },
+	{ "setp.ne.f32 p, a, b", 0, NAN32, ONE },
+	{ "setp.geu.f32 p, a, b", 1, NAN32, ONE },
+	{ "setp.eq.ftz.f32 p, a, b", 1, 1, 0x80000000 },
+	{ "setp.gt.f16 p, ha, hb", 1, 0x3c00, 0xc000 },
+	{ "setp.lt.f16x2 q|p, a, b", 1, 0x3c004000, 0x40003c00 },
+	{ "setp.eq.or.u32 q|p, a, b, !p", 1, 1, 1 },
+	{ "setp.eq.u32 q|p, a, b", 1, 1, 2 },
+	{ "set.le.f32.s64 d, A, B", ONE, -1, 0 },
+	{ "set.u32.eq.u64 d, A, B", 0xffffffff, 3, 3 },
+	{ "set.eq.f16x2.f16x2 d, a, b", 0x3c000000, 0x00000001, 0x80000002 },
+	{ "slct.b32.f32 d, a, b, c", 1, 1, 2, 0x80000000 },
+	{ "testp.subnormal.f64 p, A", 1, 1 },
+	{ "testp.finite.f32 p, a", 0, 0x7f800000 })
+
+EXAMPLES(floats_flush_clamp_and_order_zeros,
+	{ "add.f32 d, a, b", NAN32, 0x7f800000, 0xff800000 },
+	{ "add.rm.f32 d, a, b", 0x80000000, ONE, 0xbf800000 },
+	{ "mul.rz.f32 d, a, a", 0x7f7fffff, 0x7f000000 },
+	{ "mul.ftz.f32 d, a, b", 0x80000000, 0x80800000, 0x3f000000 },
+	{ "add.sat.f32 d, a, a", ONE, ONE },
+	{ "fma.rn.sat.f32 d, a, a, a", 0, NAN32 },
+	{ "min.f32 d, a, b", 0x80000000, 0, 0x80000000 },
+	{ "max.f32 d, a, b", ONE, NAN32, ONE },
+	{ "max.NaN.f32 d, a, b", NAN32, ONE, 0xffc00000 },
+	{ "copysign.f32 d, a, b", 0xbf800000, 0x80000000, ONE },
+	{ "add.f16 hd, ha, hb", 0x3c00, 0x3c00, 0x1000 },
+	{ "fma.rn.f16 hd, ha, ha, hb", 0x3c02, 0x3c01, 0x0001 },
+	{ "neg.bf16x2 d, a", 0xbf800000, 0x3f808000 },
+	{ "ex2.approx.f32 d, a", 0x40000000, ONE },
+	{ "lg2.approx.f32 d, a", ONE, 0x40000000 },
+	{ "sin.approx.f32 a, a; cos.approx.f32 d, a", ONE, 0 },
+	{ "tanh.approx.f32 d, a", ONE, 0x7f800000 },
+	{ "mov.f32 d, -1.5e0", 0xbfc00000 })
+
+EXAMPLES(conversions_round_and_saturate,
+	{ "cvt.s32.s8 d, a", 0xffffff80, 0x180 },
+	{ "cvt.u64.s16 D, ha", -2, 0xfffe },
+	{ "cvt.u16.s8 d, a", 0xff80, 0x80 },
+	{ "cvt.s8.u32 d, a", 0xffffffff, 0x1ff },
+	{ "cvt.sat.u8.s32 d, a", 0, -1 },
+	{ "cvt.sat.s32.u64 d, A", 0x7fffffff, -1 },
+	{ "cvt.rni.s32.f32 d, a", 2, 0x40200000 },
+	{ "cvt.rmi.s32.f32 d, a", 0xfffffffd, 0xc0200000 },
+	{ "cvt.rzi.u32.f32 d, a", 0, 0xc0200000 },
+	{ "cvt.rzi.s16.f32 hd, a", 0x7fff, 0x7f800000 },
+	{ "cvt.rzi.u64.f32 D, a", -1, 0x5f800000 },
+	{ "cvt.rzi.s32.f32 d, a", 0, NAN32 },
+	{ "cvt.rzi.s64.f32 D, a", MIN64, NAN32 },
+	{ "cvt.rpi.f32.f32 d, a", 0x80000000, 0xbf000000 },
+	{ "cvt.rn.f16.f32 hd, a", 0x7c00, 0x477ff000 },
+	{ "cvt.rz.f16.f32 hd, a", 0x7bff, 0x47800000 },
+	{ "cvt.rn.satfinite.f16.f32 hd, a", 0x7bff, 0x47800000 },
+	{ "cvt.rn.f16.f64 hd, A", 0x3c01, 0x3ff0020000000001 },
+	{ "cvt.f32.f16 d, ha", 0x33800000, 1 },
+	{ "cvt.rn.relu.bf16x2.f32 d, a, b", 0x3f800000, ONE, 0xbf800000 })
+
+EXAMPLES(moves_and_memory_keep_bytes_in_order,
+	{ "mov.b64 D, {ha, hb, hc, ha}", 0x0001000300020001, 1, 2, 3 },
+	{ "mov.b64 {_, d}, A", 7, 0x700000001 },
+	{ ".reg .v2 .u32 v; mov.v2.u32 v, {a, b}; mov.u32 v.x, c; mov.b64 D, v",
+	  0x200000003, 1, 2, 3 },
+	{ ".reg .b128 w; mov.b128 w, {A, B}; mov.b128 {x, D}, w", 2, 1, 2 },
+	{ "st.local.v4.u8 [room], {a, b, c, a}; ld.local.s16 d, [room+2]",
+	  0xffff8003, 0x80, 2, 3 },
+	{ "st.v4.u32 [room], {a, b, c, a}; ld.v2.u64 {x, D}, [room]",
+	  0x100000003, 1, 2, 3 },
+	{ "st.u32 [room+4], a; ld.volatile.v2.s8 {b, d}, [room+4]",
+	  0xfffffffe, 0xfe01 },
+	{ ".param .b8 s[8]; st.param.b64 [s], A; st.param.b8 [s+1], b;"
+	  "ld.param.u16 d, [s]", 0x0211, 0x1111, 2 },
+	{ "cvta.local.u64 x, room; isspacep.local p, x", 1 },
+	{ "isspacep.shared p, data", 0 },
+	{ "stacksave.u64 y; alloca.u64 x, A, 16; st.local.u8 [x+99], b;"
+	  "ld.local.u8 d, [x+99]; stackrestore.u64 y", 5, 100, 5 },
+	{ ".shared .u32 s; st.shared.u32 [s], a; bar.sync 0;"
+	  "atom.shared.dec.u32 c, [s], b; bar.sync 0; st.shared.u32 [s], a;"
+	  "bar.sync 0; atom.min.s32 c, [s], b; ld.shared.u32 d, [s]",
+	  0xfffffffe, 0, -2 },
+	{ "t: .branchtargets l0, l1; brx.idx a, t; l0: add.u32 d, d, 1;"
+	  "l1: add.u32 d, d, 2", 2, 1 })
+/* clang-format on */
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		DEVICE_TEST(integer_arithmetic_wraps_and_saturates),
+		DEVICE_TEST(shifts_and_bit_fields_clamp),
+		DEVICE_TEST(comparisons_know_signs_and_nans),
+		DEVICE_TEST(floats_flush_clamp_and_order_zeros),
+		DEVICE_TEST(conversions_round_and_saturate),
+		DEVICE_TEST(moves_and_memory_keep_bytes_in_order),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,260 @@
+/* Lanes, barriers, the schedules and the weak memory model. */
+#include <sched.h>
+
+#include "tests/sim/harness.h"
+
+#define INCREMENT "ld.u32 a, [data+8]; add.u32 a, a, 1; st.u32 [data+8], a;"
+#define LOCKED(acquire, release)                                       \
+	KERNEL("l: atom.cas.b32 a, [data], 0, 1; setp.ne.u32 p, a, 0;" \
+	       "@p bra l;" acquire INCREMENT release                   \
+	       "atom.exch.b32 a, [data], 0;")
+
+/* The device sends 8 words, and then returns what the host made of the first.
+ */
+#define EXCHANGE(release, acquire)                                           \
+	HEADER KERNEL("st.v4.u32 [host+16], {1, 1, 1, 1};"                   \
+		      "st.v4.u32 [host+32], {1, 1, 1, 1};" release           \
+		      "st.volatile.u32 [host], 1;"                           \
+		      "l: ld.volatile.u32 a, [host+4]; setp.eq.u32 p, a, 0;" \
+		      "@p bra l;" acquire                                    \
+		      "ld.u32 a, [host+16]; st.u32 [data], a;")
+
+static const char *const schedules[] = { "SCHEDULE=lockstep",
+					 "SCHEDULE=independent",
+					 "SCHEDULE=adversarial" };
+
+static void run_on_each_schedule(const char *text, unsigned int threads,
+				 uint64_t (*wanted)(unsigned int id))
+{
+	for (size_t i = 0; i < COUNT(schedules); i++) {
+		restart(schedules[i], "MEMORY_MODEL=weak");
+		CHECK(run(text, 1, threads));
+		for (unsigned int id = 0; id < threads; id++)
+			assert_int_equal(device.words[id], wanted(id));
+	}
+}
+
+static uint64_t shuffled(unsigned int id)
+{
+	return (id % 8 < 3 ? id : 1000 + id - 3) | (uint64_t)(id | 15) << 32;
+}
+
+static void shuffles_keep_to_their_segments(STATE)
+{
+	run_on_each_schedule(
+		HEADER KERNEL("shfl.sync.up.b32 a|p, id, 3, 0x1800, -1;"
+			      "@p add.u32 a, a, 1000;"
+			      "shfl.sync.idx.b32 b, id, 31, 0x101f, -1;"
+			      "st.v2.u32 [mine], {a, b};"),
+		64, shuffled);
+}
+
+static uint64_t voted(unsigned int id)
+{
+	return id % 2 ? 0xa : 240;
+}
+
+static void divergent_lanes_vote_among_themselves(STATE)
+{
+	run_on_each_schedule(
+		HEADER KERNEL("and.b32 a, id, 1; setp.eq.u32 p, a, 0;"
+			      "setp.lt.u32 q, id, 4;"
+			      "@p redux.sync.add.u32 a, id, 0x55555555;"
+			      "@!p vote.sync.ballot.b32 a, q, 0xaaaaaaaa;"
+			      "st.u32 [mine], a;"),
+		32, voted);
+}
+
+static uint64_t mirrored(unsigned int id)
+{
+	return id < 70 ? 69 - id + 100 * 10 : 0;
+}
+
+static void barriers_do_not_wait_for_exited_threads(STATE)
+{
+	run_on_each_schedule(
+		HEADER KERNEL(
+			".shared .u32 s[70]; setp.ge.u32 p, id, 70; @p ret;"
+			"mov.u32 c, s; mad.lo.u32 a, id, 4, c;"
+			"st.shared.u32 [a], id; setp.lt.u32 p, id, 10;"
+			"bar.red.popc.u32 b, 0, p; mad.lo.s32 a, id, -4, c;"
+			"ld.shared.u32 a, [a+276]; mad.lo.u32 a, b, 100, a;"
+			"st.u32 [mine], a;"),
+		128, mirrored);
+}
+
+static uint64_t handed_over(unsigned int id)
+{
+	return id < 32 ? 0 : 7;
+}
+
+static void a_warp_may_arrive_and_go_on(STATE)
+{
+	run_on_each_schedule(
+		HEADER KERNEL(".shared .u32 s; setp.ge.u32 p, id, 32; @p bra l;"
+			      "st.shared.u32 [s], 7; bar.arrive 3, 64; ret;"
+			      "l: bar.sync 3, 64; ld.shared.u32 a, [s];"
+			      "st.u32 [mine], a;"),
+		64, handed_over);
+}
+
+static void lockstep_lanes_meet_after_loops_and_calls(STATE)
+{
+	CHECK(run(OLD_HEADER
+		  ".func f(.reg .u32 n) { .reg .pred p; setp.eq.u32 p, n, 99;"
+		  "@p trap; setp.eq.u32 p, n, 0; @p ret; sub.u32 n, n, 1;"
+		  "call f, (n); ret; }" KERNEL(
+			  "rem.u32 a, id, 5; bra far; back: activemask.b32 b;"
+			  "st.u32 [data], b;" INCREMENT "ret;"
+			  "far: call f, (a); setp.eq.u32 p, a, 0; @p bra back;"
+			  "sub.u32 a, a, 1; bra far;"),
+		  1, 32));
+	assert_int_equal(device.words[0], 0xffffffff);
+	assert_int_equal(device.words[1], 1);
+}
+
+static void lanes_can_share_a_lock_from_sm_70(STATE)
+{
+	CHECK(run(HEADER LOCKED("", ""), 3, 40));
+	assert_int_equal(device.words[1], 120);
+}
+
+static void in_lockstep_that_lock_is_a_deadlock(STATE)
+{
+	assert_int_equal(run(OLD_HEADER LOCKED("", ""), 1, 2),
+			 CUDA_ERROR_LAUNCH_TIMEOUT);
+	expect_log("thread (0,0,0) of block (0,0,0) and the next 0: held back");
+	expect_log("thread (1,0,0) of block (0,0,0) and the next 0: spinning");
+}
+
+static void mismatched_barriers_are_a_deadlock(STATE)
+{
+	assert_int_equal(
+		run(HEADER KERNEL("shr.u32 a, id, 5; bar.sync a;"), 1, 64),
+		CUDA_ERROR_LAUNCH_TIMEOUT);
+	expect_log("deadlock");
+	expect_log("bar.sync");
+}
+
+static void masks_must_name_the_right_lanes(STATE)
+{
+	static const char vote[] =
+		HEADER KERNEL("vote.sync.any.pred p, q, -1;");
+
+	CHECK(run(vote, 1, 8));
+	assert_int_equal(
+		run(HEADER KERNEL("shfl.sync.down.b32 a, a, 1, 31, -1;"), 1, 8),
+		CUDA_ERROR_ILLEGAL_INSTRUCTION);
+	restart("SCHEDULE=lockstep");
+	assert_int_equal(run(vote, 1, 8), CUDA_ERROR_ILLEGAL_INSTRUCTION);
+	expect_log("absent lanes 0xffffff00");
+	restart(NULL);
+	assert_int_equal(run(HEADER KERNEL("bar.warp.sync 1;"), 1, 2),
+			 CUDA_ERROR_ILLEGAL_INSTRUCTION);
+	expect_log("leaves out");
+}
+
+static uint64_t racy_count(const char *seed)
+{
+	restart("SCHEDULE=adversarial", seed);
+	CHECK(run(HEADER KERNEL(INCREMENT INCREMENT INCREMENT), 256, 1));
+	return device.words[1];
+}
+
+static void an_adversary_finds_a_race_repeatably(STATE)
+{
+	uint64_t first = racy_count("SEED=1");
+
+	assert_in_range(first, 1, 3 * 256 - 1);
+	assert_int_equal(racy_count("SEED=1"), first);
+	assert_int_not_equal(racy_count("SEED=2"), first);
+}
+
+static uint64_t count_under_weak_memory(const char *text)
+{
+	restart("MEMORY_MODEL=weak");
+	CHECK(run(text, 64, 1));
+	return device.words[1];
+}
+
+static void a_lock_needs_both_fences_at_device_scope(STATE)
+{
+#define COUNTED(acquire, release) \
+	count_under_weak_memory(HEADER LOCKED(acquire, release))
+	assert_int_equal(COUNTED("membar.gl;", "fence.acq_rel.gpu;"), 64);
+	assert_int_not_equal(COUNTED("", "membar.gl;"), 64);
+	assert_int_not_equal(COUNTED("membar.cta;", "membar.gl;"), 64);
+	assert_int_not_equal(COUNTED("membar.gl;", ""), 64);
+}
+
+static uint64_t exchange_under_weak_memory(const char *text)
+{
+	uint32_t sum = 0;
+
+	restart("MEMORY_MODEL=weak");
+	launch(load_kernel(text), 1, 1, NULL);
+	while (!__atomic_load_n(&device.mapped[0], __ATOMIC_ACQUIRE))
+		sched_yield();
+	for (int i = 4; i < 12; i++)
+		sum += device.mapped[i];
+	device.mapped[4] = sum;
+	__atomic_store_n(&device.mapped[1], 1, __ATOMIC_RELEASE);
+	CHECK(finish());
+	return device.words[0];
+}
+
+static void the_host_needs_both_fences_at_system_scope(STATE)
+{
+#define EXCHANGED(release, acquire) \
+	exchange_under_weak_memory(EXCHANGE(release, acquire))
+	assert_int_equal(EXCHANGED("membar.sys;", "membar.sys;"), 8);
+	assert_int_not_equal(EXCHANGED("", "membar.sys;"), 8);
+	assert_int_not_equal(EXCHANGED("membar.gl;", "membar.sys;"), 8);
+	assert_int_not_equal(EXCHANGED("membar.sys;", ""), 8);
+	assert_int_not_equal(EXCHANGED("membar.sys;", "membar.gl;"), 8);
+}
+
+static void a_load_must_be_fenced_before_its_word_is_reused(STATE)
+{
+	restart("MEMORY_MODEL=weak");
+	assert_int_equal(
+		run(HEADER LOCKED("membar.gl; st.u32 [host], 1; membar.sys;"
+				  "ld.u32 b, [host];",
+				  ""),
+		    2, 1),
+		CUDA_ERROR_LAUNCH_FAILED);
+	expect_log("missing fence");
+}
+
+static void only_so_many_blocks_are_resident(STATE)
+{
+	CHECK(run(HEADER KERNEL(
+			  "atom.add.u32 a, [data], 1; red.max.u32 [data+8], a;"
+			  "nanosleep.u32 1000; bar.sync 0;"
+			  "red.add.s32 [data], -1; red.add.u32 [data+16], 1;"),
+		  256, 256));
+	assert_in_range(device.words[1], 255, 4095);
+	assert_int_equal(device.words[2], 65536);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		DEVICE_TEST(shuffles_keep_to_their_segments),
+		DEVICE_TEST(divergent_lanes_vote_among_themselves),
+		DEVICE_TEST(barriers_do_not_wait_for_exited_threads),
+		DEVICE_TEST(a_warp_may_arrive_and_go_on),
+		DEVICE_TEST(lockstep_lanes_meet_after_loops_and_calls),
+		DEVICE_TEST(lanes_can_share_a_lock_from_sm_70),
+		DEVICE_TEST(in_lockstep_that_lock_is_a_deadlock),
+		DEVICE_TEST(mismatched_barriers_are_a_deadlock),
+		DEVICE_TEST(masks_must_name_the_right_lanes),
+		DEVICE_TEST(an_adversary_finds_a_race_repeatably),
+		DEVICE_TEST(a_lock_needs_both_fences_at_device_scope),
+		DEVICE_TEST(the_host_needs_both_fences_at_system_scope),
+		DEVICE_TEST(a_load_must_be_fenced_before_its_word_is_reused),
+		DEVICE_TEST(only_so_many_blocks_are_resident),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
