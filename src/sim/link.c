@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "src/sim/decode/decoder.h"
-#include "src/sim/settings.h"
 
 /* What a driver links in. Only this module may use the "runtime" opcode. */
 static const char runtime_text[] =

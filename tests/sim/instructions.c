@@ -87,6 +87,7 @@ EXAMPLES(integer_arithmetic_wraps_and_saturates,
 	{ "dp2a.hi.s32.u32 d, a, b, c", 5, 0xffff0002, 0x01030000, 0 },
 	{ "add.cc.u32 a, a, b; addc.u32 d, c, 0", 8, -1, 1, 7 },
 	{ "sub.cc.u64 A, A, B; subc.cc.u64 A, 0, 0; subc.u64 D, C, 0", 6, 0, 1, 7 },
+	{ "sub.cc.u32 a, a, b; addc.u32 d, 0, 0", 1, 5, 3 },
 	{ "mad.lo.cc.u32 c, a, b, c; madc.hi.u32 d, a, b, 0", 2, -1, 2, 2 })
 
 EXAMPLES(shifts_and_bit_fields_clamp,

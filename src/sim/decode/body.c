@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "src/sim/decode/decoder.h"
-#include "src/sim/settings.h"
 
 static void declare_slotted(struct sim_decoder *decoder,
 			    const struct ptx_variable *list, uint32_t count,

@@ -8,8 +8,10 @@
 
 #include "src/ptx/parser.h"
 #include "src/sim/program.h"
+#include "src/sim/settings.h"
 
 #define SIM_MAX_SLOTS (1 << 24)
+#define SIM_MAX_PARAM_SLOTS (SIM_MAX_STACK / 8)
 #define SIM_MAX_INSNS (1 << 24)
 #define SIM_MAX_TEMPORARIES 24
 

@@ -1,6 +1,5 @@
 /* Collects a function's instructions, constants and frame. */
 #include "src/sim/decode/decoder.h"
-#include "src/sim/settings.h"
 
 struct sim_insn *sim_emit(struct sim_decoder *decoder, enum sim_op op,
 			  sim_slot d, sim_slot a, sim_slot b)
@@ -120,7 +119,10 @@ sim_slot sim_new_slots(struct sim_decoder *decoder, uint64_t count)
 	struct sim_function *function = decoder->function;
 	sim_slot first = function->slot_count;
 
-	if (count > SIM_MAX_SLOTS - function->slot_count)
+	if (count > SIM_MAX_PARAM_SLOTS)
+		ptx_fail(&decoder->parser,
+			 "a parameter is larger than %d bytes", SIM_MAX_STACK);
+	else if (count > SIM_MAX_SLOTS - function->slot_count)
 		ptx_fail(&decoder->parser,
 			 "the function has more than %d registers",
 			 SIM_MAX_SLOTS);

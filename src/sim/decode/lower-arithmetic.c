@@ -220,9 +220,7 @@ void sim_lower_carry(struct sim_decoder *decoder)
 	if (!decoder->carry)
 		decoder->carry = sim_new_slots(decoder, 1);
 	sim_read_operands(decoder, slots);
-	slots[4] = mnemonic->form->variant & SIM_CARRY_IN ?
-			   decoder->carry :
-			   sim_constant(decoder, 0);
+	slots[4] = decoder->carry;
 	d = slots[0];
 	slots[0] = sim_temporary(decoder);
 	sim_emit_form(decoder, slots);

@@ -54,7 +54,7 @@ void sim_lower_return(struct sim_decoder *decoder)
 static void add_slots(struct sim_decoder *decoder, struct slot_list *list,
 		      sim_slot first, uint64_t count)
 {
-	if (list->count + count > SIM_MAX_SLOTS)
+	if (list->count + count > SIM_MAX_PARAM_SLOTS)
 		ptx_fail(&decoder->parser, "the arguments are too large");
 	for (uint64_t i = 0; i < count && !decoder->parser.status; i++) {
 		sim_slot *slot = ptx_allocated(

@@ -272,7 +272,8 @@ CUresult sim_submit(CUstream stream, struct sim_work *work)
 /* Returns false if the work will never be done. */
 static bool await_work(CUcontext context)
 {
-	if (context->stopping)
+	if (context->stopping ||
+	    (!context->has_worker && !start_worker(context)))
 		return false;
 	context->users++;
 	pthread_cond_wait(&sim_driver.work_done, &sim_driver.lock);

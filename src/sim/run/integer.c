@@ -54,8 +54,15 @@ SIM_COMPUTATION(sim_carry)
 		a = product_half(mnemonic, a, b);
 		b = c;
 	}
-	result = variant & SIM_BORROW ? (a & mask) - (b & mask) - (e & 1) :
-					(a & mask) + (b & mask) + (e & 1);
+	/*
+	 * A GPU subtracts by adding the complement, so its flag is set when
+	 * there is no borrow. nvcc's 128-bit division depends on that.
+	 */
+	if (variant & SIM_BORROW)
+		b = ~b;
+	if (!(variant & SIM_CARRY_IN))
+		e = !!(variant & SIM_BORROW);
+	result = (a & mask) + (b & mask) + (e & 1);
 	return mnemonic->yields_carry ? result > mask : U64(result);
 }
 

@@ -35,7 +35,8 @@ void sim_diverge(struct sim_warp *warp, const struct sim_insn *insn,
 	struct sim_join join = meeting_point(first, insn, function, depth);
 	unsigned int index = __builtin_ctzll(~(warp->joins_used | 1));
 
-	if (!join.pc || (join.pc == outer->pc && join.depth == outer->depth))
+	if (!join.pc || index >= SIM_MAX_JOINS ||
+	    (join.pc == outer->pc && join.depth == outer->depth))
 		return;
 	join.members = warp->active;
 	join.parent = first->join;

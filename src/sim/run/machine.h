@@ -12,7 +12,7 @@
 #include "src/sim/settings.h"
 
 #define SIM_BARRIERS 16
-/* Joins have distinct sets of lanes, nested or apart, so 32 lanes need 31. */
+/* Enough to part 32 lanes one by one. Past it, lanes meet at an outer join. */
 #define SIM_MAX_JOINS 32
 #define SIM_NEVER UINT64_MAX
 
