@@ -180,13 +180,14 @@ test_libgomp_keeps_newlibs_write_beside_the_programs() {
 			REGION {
 				SAY_WHERE();
 				omp_display_affinity("thread %n");
-				write(2, "mine\n", 5);
+				write(1, "mine\n", 5);
 			}
 		}
 	EOF
 	build gcc -fopenmp main.c
 	expect_status 0 on_device ./program
-	expect_lines err device 'thread 0' mine
+	expect_lines err device
+	expect_lines out 'thread 0' mine
 }
 
 test_the_server_outlives_acc_shutdown() {

@@ -4,6 +4,13 @@
 
 #include "region.h"
 
+/* Under OpenACC, a region's own stdout is the host's, which this would read. */
+#ifdef _OPENMP
+#define put_digit(file) putc_unlocked('4', file)
+#else
+#define put_digit(file) putc('4', file)
+#endif
+
 int main(int argc, char **argv)
 {
 	const char *how = argc > 1 ? argv[1] : "";
@@ -22,7 +29,7 @@ int main(int argc, char **argv)
 	printf("host 3, ");
 	REGION
 	{
-		putc_unlocked('4', stdout);
+		put_digit(stdout);
 		putchar('\n');
 		if (exits)
 			exit(42);
