@@ -22,6 +22,7 @@ offloaddir = $(pkgdatadir)/offload
 nobase_dist_offload_DATA = \
 	device/offload/layout.h \
 	host/offload/hooks.c \
+	host/offload/include/assert.h \
 	host/offload/include/stdio.h \
 	host/offload/ptxio.f90 \
 	host/offload/runtime.h

@@ -10,15 +10,15 @@ export ASAN_OPTIONS=${ASAN_OPTIONS:+$ASAN_OPTIONS:}detect_leaks=0
 # on_device COMMAND...
 on_device() {
 	case $PTXIO_DEVICE in
-	sim) ptxio-sim timeout ${LIMIT:-100} "$@" ;;
-	gpu:*) CUDA_VISIBLE_DEVICES=${PTXIO_DEVICE#gpu:} timeout ${LIMIT:-100} "$@" ;;
-	*) timeout ${LIMIT:-100} "$@" ;;
+	sim) ptxio-sim timeout 100 "$@" ;;
+	gpu:*) CUDA_VISIBLE_DEVICES=${PTXIO_DEVICE#gpu:} timeout 100 "$@" ;;
+	*) timeout 100 "$@" ;;
 	esac
 }
 
 # without_device COMMAND...
 without_device() {
-	CUDA_VISIBLE_DEVICES='' timeout ${LIMIT:-100} "$@"
+	CUDA_VISIBLE_DEVICES='' timeout 100 "$@"
 }
 
 # judge_image EXECUTABLE: has NVIDIA's tools link the PTX that is inside it.
