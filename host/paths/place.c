@@ -161,6 +161,7 @@ static int start(struct walk *walk, const char *path)
 	prepend(walk, path, strlen(path) + 1);
 	if (*path != '/') {
 		if (!getcwd(walk->done, PTXIO_PATH_MAX))
+			/* NOLINTNEXTLINE(*.Errno): getcwd does set it. */
 			return errno == ERANGE ? -ENAMETOOLONG : -ENOENT;
 		prepend(walk, "/", 1);
 		prepend(walk, walk->done, strlen(walk->done));

@@ -36,9 +36,10 @@ static int every_type(char **types)
 	for (int i = 0; i < 3; i++)
 		fill(spaces[i], 0, 1, SIZE);
 	for (int count = 0; *types; types++) {
-		for (size_t i = 0; i < sizeof(shapes) / sizeof(*shapes); i++) {
+		for (size_t i = 0; i < sizeof(shapes) / sizeof(*shapes);
+		     i++, count++) {
 			snprintf(name, sizeof(name), "%s-%zu.npy", *types, i);
-			assert(ptxio_dump_npy(name, spaces[count++ % 3], *types,
+			assert(ptxio_dump_npy(name, spaces[count % 3], *types,
 					      shapes[i].rank,
 					      shapes[i].shape) == 0);
 		}

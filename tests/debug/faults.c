@@ -1,6 +1,7 @@
 /* The last thread of the last block goes wrong as the argument says. */
 #include <ptxio/posix.h>
 
+/* NOLINTBEGIN(clang-analyzer-*): these faults are the point. */
 #define APART __attribute__((noinline)) static
 
 APART void store(volatile int *place)
@@ -39,6 +40,8 @@ APART void go_wrong(const char *how)
 	assert(strcmp(how, "assert") != 0); /* the assertion */
 	store(place);			    /* the call of store */
 }
+
+/* NOLINTEND(clang-analyzer-*) */
 
 int main(int argc, char **argv)
 {

@@ -4,15 +4,17 @@
 #define FUNCTION(function) ((void (*)(void))(function))
 #define ADDRESS(pointer) ((uintptr_t)(pointer))
 
+/* The encoding is part of the wire format. */
+#define ADD_AND_SPOIL_SIGNATURE 0x55510
+#define AFTER_FIRST_SIGNATURE 0x55
+
 static int calls_made;
 
-/* Returns its signature. */
-static uint64_t add(struct fixture *fx, const char *prototype,
-		    void (*function)(void))
+static void add(struct fixture *fx, const char *prototype,
+		void (*function)(void))
 {
 	assert_int_equal(
 		ptxio_server_add_function(fx->server, prototype, function), 0);
-	return fx->server->functions.list->prototype.signature;
 }
 
 static void prototypes_are_read_as_c(void **state PTXIO_UNUSED)
@@ -124,32 +126,26 @@ static void add_and_spoil(int n, short *in, short *both, short *out)
 #define ADD_AND_SPOIL \
 	"void f(int n, const short a[n], short b[n], out short c[n])"
 
-/*
- * The analyser does not see the server answer, and takes any reply for
- * possible. So the library is called through a pointer that it cannot follow.
- */
-static __typeof__(ptxio_call_host) *volatile call_host = ptxio_call_host;
-
 static void buffers_travel_only_in_their_direction(void **state)
 {
-	uint64_t signature =
-		add(*state, ADD_AND_SPOIL, FUNCTION(add_and_spoil));
+	const uint64_t signature = ADD_AND_SPOIL_SIGNATURE;
 	static short in[2001], both[2001], out[2001];
 
+	add(*state, ADD_AND_SPOIL, FUNCTION(add_and_spoil));
 	for (int i = 0; i <= 2000; i++) {
 		in[i] = 1;
 		both[i] = (short)i;
 		out[i] = 9;
 	}
-	call_host("f", signature,
-		  (ptxio_u64[]){ 2000, ADDRESS(in), ADDRESS(both),
-				 ADDRESS(out) });
+	ptxio_call_host("f", signature,
+			(ptxio_u64[]){ 2000, ADDRESS(in), ADDRESS(both),
+				       ADDRESS(out) });
 	for (int i = 0; i <= 2000; i++) {
 		assert_int_equal(in[i], 1);
 		assert_int_equal(both[i], i + (i < 2000));
 		assert_int_equal(out[i], i < 2000 ? i : 9);
 	}
-	call_host("f", signature, (ptxio_u64[]){ 0, 0, 0, 0 });
+	ptxio_call_host("f", signature, (ptxio_u64[]){ 0, 0, 0, 0 });
 	assert_int_equal(((struct fixture *)*state)->server->parcels.size, 0);
 }
 
@@ -161,17 +157,21 @@ static const char *after_first(const char *text)
 
 static void strings_go_both_ways(void **state)
 {
-	uint64_t signature = add(*state, "const char *f(const char *_Nullable)",
-				 FUNCTION(after_first));
+	const uint64_t signature = AFTER_FIRST_SIGNATURE;
 	static char text[3 * PTXIO_PATH_MAX];
 	char *result;
 
+	add(*state, "const char *f(const char *_Nullable)",
+	    FUNCTION(after_first));
 	memset(text, 'x', sizeof(text) - 1);
 	result = (char *)(uintptr_t)ptxio_call_host(
 		"f", signature, (ptxio_u64[]){ ADDRESS(text) });
 	assert_string_equal(result, text + 1);
 	free(result);
-	assert_int_equal(call_host("f", signature, (ptxio_u64[]){ 0 }), 0);
+	result = (char *)(uintptr_t)ptxio_call_host("f", signature,
+						    (ptxio_u64[]){ 0 });
+	assert_null(result);
+	free(result);
 }
 
 /* Sends a call as it is, and expects that the function does not run. */
@@ -194,11 +194,11 @@ static void expect_refusal(struct fixture *fx, struct ptxio_host_call call,
 static void the_device_cannot_supply_an_address_or_a_wrong_length(void **state)
 {
 	struct fixture *fx = *state;
-	uint64_t f = add(fx, ADD_AND_SPOIL, FUNCTION(add_and_spoil));
-	uint64_t g =
-		add(fx, "const char *g(const char *)", FUNCTION(after_first));
+	const uint64_t f = ADD_AND_SPOIL_SIGNATURE, g = AFTER_FIRST_SIGNATURE;
 	long parcel;
 
+	add(fx, ADD_AND_SPOIL, FUNCTION(add_and_spoil));
+	add(fx, "const char *g(const char *)", FUNCTION(after_first));
 	expect_refusal(fx, CALL("getpid", PTXIO_HOST_INT, 0, 0),
 		       "no such function is listed");
 	expect_refusal(fx, CALL("g", f, 4, 0),

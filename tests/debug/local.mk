@@ -20,9 +20,10 @@ DEBUG_TESTS = tests/debug/faults.sh tests/debug/folders.sh \
 	tests/debug/tutorial.sh
 TESTS += $(DEBUG_TESTS)
 
-TEST_PTX += tests/debug/arrays.ptx tests/debug/faults.ptx \
+TEST_PTX += examples/heat/heat.ptx \
+	tests/debug/arrays.ptx tests/debug/faults.ptx \
 	tests/debug/hosted.ptx tests/debug/traced.ptx tests/debug/walk.ptx
 tests/debug/faults.ptx: TEST_PTX_FLAGS = -g
 
 EXTRA_DIST += $(DEBUG_TESTS) tests/debug/lib.sh tests/debug/hosted.cu \
-	tests/debug/hosted-library.c examples/heat/heat.c
+	tests/debug/hosted-library.c

@@ -14,8 +14,8 @@ static int walk(const char *path)
 		perror(path);
 		return 1;
 	}
-	readdir(folder);
-	rewinddir(folder);
+	if (readdir(folder))
+		rewinddir(folder);
 	while ((entry = readdir(folder))) {
 		if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, ".."))
 			continue;

@@ -68,6 +68,7 @@ PTXIO_INLINE ptxio_u32 ptxio_input_of(ptxio_u16 op)
 {
 #define PTXIO_INPUT_TEST(number, name, input, ...) \
 	op == (number) ? PTXIO_INPUT_##input:
+	/* NOLINTNEXTLINE(bugprone-branch-clone): the last row may be NONE. */
 	return PTXIO_CALLS(PTXIO_INPUT_TEST) PTXIO_INPUT_NONE;
 #undef PTXIO_INPUT_TEST
 }

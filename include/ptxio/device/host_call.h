@@ -89,25 +89,26 @@ PTXIO_API ptxio_u64 ptxio_call_host(const char *name, ptxio_u64 signature,
 	struct ptxio_host_result result = { 0, 0 };
 	struct ptxio_host_call call;
 	bool has_pointers = false;
+	ptxio_u32 count = 0;
 
 	call.name = name;
 	call.signature = signature;
-	call.count = 0;
 	for (ptxio_u64 types = signature >> 4; types; types >>= 4) {
 		has_pointers |= (types & 15) == PTXIO_HOST_POINTER;
-		call.words[call.count] = arguments[call.count];
-		call.plan[call.count++] = 0;
+		call.words[count] = arguments[count];
+		call.plan[count++] = 0;
 	}
+	call.count = count;
 	if (has_pointers)
 		ptxio_host_need(&call,
 				ptxio_host_send(&call, PTXIO_OP_host_plan,
-						call.plan, 8 * call.count));
-	for (ptxio_u32 i = 0; i < call.count; i++)
+						call.plan, 8 * count));
+	for (ptxio_u32 i = 0; i < count; i++)
 		if (call.plan[i])
 			ptxio_host_pass(&call, i);
 	ptxio_host_need(&call, ptxio_host_send(&call, PTXIO_OP_host_call,
 					       &result, sizeof(result)));
-	for (ptxio_u32 i = 0; i < call.count; i++)
+	for (ptxio_u32 i = 0; i < count; i++)
 		if (call.plan[i])
 			ptxio_host_take(&call, call.words[i],
 					(void *)(size_t)arguments[i],
