@@ -15,5 +15,7 @@ dist_manual_DATA = \
 	docs/hardware.md \
 	docs/host-calls.md \
 	docs/library.md \
+	docs/performance.md \
 	docs/protocol.md \
+	docs/python.md \
 	docs/tutorial.md

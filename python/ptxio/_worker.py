@@ -22,7 +22,12 @@ class Worker:
     def __init__(self) -> None:
         self._jobs: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
         self._ended = threading.Event()
-        threading.Thread(target=self._work, name="ptxio", daemon=True).start()
+        self._thread = threading.Thread(target=self._work, name="ptxio", daemon=True)
+        self._thread.start()
+
+    def _is_calling(self) -> bool:
+        """A future's callbacks run on this thread, which cannot wait for itself."""
+        return threading.current_thread() is self._thread
 
     def _work(self) -> None:
         try:
@@ -38,6 +43,8 @@ class Worker:
 
     def call(self, job: Callable[[], T]) -> T:
         """Run a job after those queued, and return or raise what it does."""
+        if self._is_calling():
+            return job()
         future: Future[T] = Future()
 
         def run() -> None:
@@ -55,4 +62,5 @@ class Worker:
         self._jobs.put(None)
 
     def join(self, timeout: float | None = None) -> None:
-        self._ended.wait(timeout)
+        if not self._is_calling():
+            self._ended.wait(timeout)

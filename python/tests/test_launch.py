@@ -24,6 +24,16 @@ def test_asyncio_can_await_a_launch(kernels: ptxio.Module) -> None:
     assert asyncio.run(leave()) == 4
 
 
+def test_a_callback_may_use_the_session(
+    session: ptxio.Session, kernels: ptxio.Module
+) -> None:
+    values, seen = session.buffer([3.0]), []
+    kernels.launch("await_file").add_done_callback(lambda _: seen.extend(values.read()))
+    Path("go").touch()
+    session.synchronize()
+    assert seen == [3]
+
+
 def test_a_time_out_leaves_the_kernel_running(kernels: ptxio.Module) -> None:
     launch = kernels.launch("await_file")
     wait_until(launch.running)

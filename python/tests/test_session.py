@@ -14,6 +14,8 @@ import pytest
 from support import BUILD, PACKAGE, SIMULATED, python
 
 import ptxio
+from ptxio import _nvrtc
+from ptxio._install import folder_of
 
 needs_nvrtc = pytest.mark.usefixtures("_nvrtc_is_installed")
 
@@ -299,3 +301,24 @@ def test_a_failing_stream_fails_the_kernels_write(ptx: Path) -> None:
         module = session.load_file(ptx)
         assert send(session, module, 1, b"x") == -errno.ENOSPC
         assert send(session, module, 2, b"x") == -errno.EIO
+
+
+@needs_nvrtc
+def test_the_manuals_example_runs() -> None:
+    manual = PACKAGE.parent / "docs" / "python.md"
+    if not manual.exists():
+        pytest.skip("a bundle has no manual")
+    example = manual.read_text().split("## Sessions\n\n```python")[1].split("```")[0]
+    process = python(f"import numpy, ptxio{example}")
+    assert process.stdout == "scaling by 2.5\n[0.  2.5 5.  7.5]\n", process.stderr
+
+
+@needs_nvrtc
+def test_cudas_headers_and_halves_work(session: ptxio.Session) -> None:
+    if not (folder_of(_nvrtc.library()).parent / "include" / "cuda_fp16.h").exists():
+        pytest.skip("NVRTC came without CUDA's headers")
+    module = session.compile("""#include <cuda_fp16.h>
+        extern "C" __global__ void k(__half x, __half *to) { *to = x; }""")
+    result = session.zeros((), "float16")
+    module.launch("k", numpy.float16(1.5), result)
+    assert result.read() == 1.5

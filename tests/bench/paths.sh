@@ -34,10 +34,20 @@ test_pinned_memory_does_not_grow_with_the_grid() {
 	cmp 1 10
 }
 
+# Pauses grow from 256 ns to 1 ms in some 20 steps. Load only makes them longer.
+test_a_blocked_call_retries_at_most_once_a_millisecond() {
+	local began=${EPOCHREALTIME/./} retries
+	sleep 0.3 | expect_status 0 launch --stats --block 32 \
+		"$here/programs/teams-sm70.ptx" warp cat
+	retries=$(sed -n 's/^retries: //p' err)
+	[ "$retries" -le $(((${EPOCHREALTIME/./} - began) / 1000 + 25)) ] ||
+		fail "$retries retries"
+}
+
 test_a_rehearsal_runs_the_benchmarks_and_prints_no_figure() {
 	need_speed
 	expect_status 0 "$here/bench" --rehearse native simulator scaling
-	expect_rows 23 '\| not measured \('
+	expect_rows 25 '\| not measured \('
 }
 
 test_the_gpu_benchmarks_work_on_the_simulator() {

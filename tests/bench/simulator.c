@@ -149,12 +149,22 @@ static struct usage run_threads(size_t blocks)
 	return SIMULATE(grid, "--block=64", IO_PROGRAM, "line");
 }
 
-static struct usage run_files(size_t count)
+static struct usage run_counted(const char *workload, size_t count)
 {
 	char text[32];
 
 	(void)snprintf(text, sizeof(text), "%zu", count);
-	return SIMULATE(IO_PROGRAM, "files", text);
+	return SIMULATE(IO_PROGRAM, workload, text);
+}
+
+static struct usage run_files(size_t count)
+{
+	return run_counted("files", count);
+}
+
+static struct usage run_descriptors(size_t count)
+{
+	return run_counted("hold", count);
 }
 
 /* Every function runs once, so each is parsed, linked and decoded. */
@@ -194,8 +204,10 @@ void bench_scaling(void)
 		  1.1 },
 		{ "Time for 20,480 threads' lines", "Memory for those",
 		  run_threads, 32, 10 },
-		{ "Time to write 5,000 files", "Memory for those", run_files,
-		  500, 1.1 },
+		{ "Time to write 2,000 files", "Memory for those", run_files,
+		  200, 1.1 },
+		{ "Time to hold 4,000 files open", "Memory for those",
+		  run_descriptors, 400, 10 },
 		{ "Time for PTX of 10,000 functions", "Memory for those",
 		  run_functions, 1000, 10 },
 	};
