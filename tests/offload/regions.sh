@@ -255,6 +255,22 @@ test_objects_archives_and_shared_libraries_link() {
 	expect_lines err device device device device
 }
 
+test_variables_that_are_declared_link_keep_their_places() {
+	cat >main.c <<-'EOF'
+		#include "region.h"
+		int first = 1, second = 2;
+		#pragma omp declare target link(first, second)
+		int main(void) {
+			#pragma omp target map(first, second)
+			{ SAY_WHERE(); printf("%d %d\n", first, second); }
+		}
+	EOF
+	build gcc -fopenmp -O2 main.c
+	expect_status 0 on_device ./program
+	expect_lines err device
+	expect_lines out '1 2'
+}
+
 test_a_program_gets_only_what_it_calls() {
 	echo 'int main(void) { int x;
 		_Pragma("acc parallel num_gangs(1) copyout(x)") x = 7;
