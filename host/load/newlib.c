@@ -215,6 +215,7 @@ static void remove_stubs(struct ptxio_program *program)
 	}
 	for (size_t i = 0; i < program->part_count; i++) {
 		struct ptx_module *module = &program->parts[i].module;
+		/* A program keeps one module, whatever it holds. */
 		bool is_last = !kept && i + 1 == program->part_count;
 
 		if (!is_last &&
