@@ -7,15 +7,19 @@ dist_doc_DATA = README.md COPYING
 
 manualdir = $(docdir)/docs
 dist_manual_DATA = \
+	docs/architecture.md \
 	docs/calls.md \
 	docs/commands.md \
-	docs/offload.md \
 	docs/confinement.md \
 	docs/debugging.md \
+	docs/development.md \
+	docs/gcc.md \
 	docs/hardware.md \
 	docs/host-calls.md \
 	docs/library.md \
+	docs/offload.md \
 	docs/performance.md \
 	docs/protocol.md \
 	docs/python.md \
+	docs/simulator.md \
 	docs/tutorial.md
