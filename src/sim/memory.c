@@ -165,7 +165,7 @@ struct sim_region *sim_allocate(const void *owner, enum sim_region_kind kind,
 			    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	else
 		host = calloc(1, sim_align_up(size ? size : 1, SIM_MAX_ACCESS));
-	if (!host || host == MAP_FAILED)
+	if (host == (has_host_address(kind) ? MAP_FAILED : NULL))
 		return NULL;
 	region = publish(owner, kind, host, size, align);
 	if (!region)

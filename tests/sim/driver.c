@@ -86,6 +86,7 @@ static void devices_describe_themselves(STATE)
 	assert_int_equal(cuDeviceGet(&ordinal, 2), CUDA_ERROR_INVALID_DEVICE);
 	CHECK(cuGetErrorName(700, &text));
 	assert_string_equal(text, "CUDA_ERROR_ILLEGAL_ADDRESS");
+	// NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange)
 	assert_int_equal(cuGetErrorString(12345, &text),
 			 CUDA_ERROR_INVALID_VALUE);
 }

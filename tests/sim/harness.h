@@ -13,6 +13,7 @@
 #include "src/cuda/api.h"
 
 /* The parameter of a test, which none of these uses. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define STATE void **state __attribute__((unused))
 
 #define COUNT(array) (sizeof(array) / sizeof(*(array)))

@@ -1,5 +1,5 @@
 /* A kernel that uses the driver's own printf. */
-int vprintf(const char *format, void *arguments);
+int print_packed(const char *format, void *arguments) __asm__("vprintf");
 void print(int *status);
 
 __attribute__((nvptx_kernel)) void print(int *status)
@@ -13,5 +13,6 @@ __attribute__((nvptx_kernel)) void print(int *status)
 		const char *nothing;
 	} arguments = { -1, -5, "abcdef", 2.5, 1L << 40, 'x', 0 };
 
-	*status = vprintf("%hhu|%*.3s|%+06.2f|%#lx|%c|%s|%%|%n|\n", &arguments);
+	*status = print_packed("%hhu|%*.3s|%+06.2f|%#lx|%c|%s|%%|%n|\n",
+			       &arguments);
 }

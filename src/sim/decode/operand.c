@@ -209,7 +209,8 @@ static sim_slot read_source(struct sim_decoder *decoder, enum ptx_type type,
 	binding = sim_find_binding(decoder, &parser->token);
 	if (binding && binding->variable.space == PTX_REG)
 		return use_register(decoder, binding, type, loose).slot;
-	special = binding || *parser->token.text != '%' ? 0 : read_special(decoder);
+	special = binding || *parser->token.text != '%' ? 0 :
+							  read_special(decoder);
 	if (special)
 		return special;
 	if (type == PTX_PRED || sim_is_float(type))

@@ -48,8 +48,9 @@ static CUresult copy(uint64_t to, uint64_t from, size_t size, CUstream handle,
 	struct end target = resolve(to, size, how & TO_HOST);
 	struct end source = resolve(from, size, how & FROM_HOST);
 	struct sim_work work = { .kind = SIM_COPY,
-				 .transfer = { target.bytes, source.bytes,
-					       size } };
+				 .transfer = { .to = target.bytes,
+					       .from = source.bytes,
+					       .size = size } };
 	bool wait = !(how & ASYNC) || target.pageable;
 	CUstream stream;
 

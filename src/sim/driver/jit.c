@@ -225,13 +225,12 @@ char *sim_read_file(const char *path, size_t *size)
 {
 	FILE *file = path ? fopen(path, "re") : NULL, *copy;
 	char *text = NULL, block[BUFSIZ];
-	size_t count;
 
 	if (!file)
 		return NULL;
 	copy = open_memstream(&text, size);
-	while (copy && (count = fread(block, 1, sizeof(block), file)))
-		fwrite(block, 1, count, copy);
+	while (copy && !feof(file) && !ferror(file))
+		fwrite(block, 1, fread(block, 1, sizeof(block), file), copy);
 	if (copy && (ferror(copy) | fclose(copy) | ferror(file))) {
 		free(text);
 		text = NULL;

@@ -7,10 +7,10 @@
 /* No registers are allocated, so every kernel claims what fills a block. */
 #define REGISTERS_PER_THREAD (SIM_REGISTER_FILE / SIM_MAX_BLOCK_THREADS)
 
-#define ENTER_KERNEL(context, kernel, function)                         \
-	SIM_ENTER_CONTEXT(context);                                     \
-	struct sim_kernel *kernel = sim_find_kernel(context, function); \
-	if (!(kernel))                                                  \
+#define ENTER_KERNEL(context, kernel, function)                           \
+	SIM_ENTER_CONTEXT(context);                                       \
+	struct sim_kernel *(kernel) = sim_find_kernel(context, function); \
+	if (!(kernel))                                                    \
 	return CUDA_ERROR_INVALID_HANDLE
 
 static uint32_t max_threads(const struct sim_kernel *kernel)

@@ -278,7 +278,7 @@ enum sim_stop sim_fault_address(struct sim_thread *thread, CUresult result,
 				enum ptx_space space);
 /* Of one block, or with NULL of the whole machine. */
 enum sim_stop sim_fault_deadlock(struct sim_machine *machine,
-				 const struct sim_block *block,
+				 const struct sim_block *only,
 				 const char *reason);
 
 #endif

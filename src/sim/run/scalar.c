@@ -54,7 +54,7 @@ name:                        \
 #define LOAD(name, type)                               \
 name:                                                  \
 	LOCATE(sim_can_load, sizeof(type), slow_load); \
-	r[pc->d] = *(SIM_ALIASING(type) *)bytes;       \
+	r[pc->d] = U64(*(SIM_ALIASING(type) *)bytes);  \
 	NEXT();
 
 #define STORE(name, type)                                \

@@ -51,7 +51,7 @@ struct path {
 		return true;
 #define LOAD(name, type)                                   \
 	ACCESS(name, sim_can_load, sizeof(type), sim_load, \
-	       r[in.d] = *(SIM_ALIASING(type) *)bytes)
+	       r[in.d] = U64(*(SIM_ALIASING(type) *)bytes))
 #define STORE(name, type)                                    \
 	ACCESS(name, sim_can_store, sizeof(type), sim_store, \
 	       *(SIM_ALIASING(type) *)bytes = r[in.d])
@@ -213,6 +213,7 @@ enum sim_stop sim_run_lanes(struct sim_warp *warp, int64_t *fuel_left)
 	struct path path;
 
 	path.warp = warp;
+	path.threads[0] = first;
 	path.count = 0;
 	for_each_lane(lane, warp->active) {
 		path.threads[path.count] = &warp->lanes[lane];
