@@ -295,7 +295,7 @@ static bool open_device(struct gpu *gpu)
 static void load_programs(struct gpu *gpu)
 {
 	size_t size;
-	char *text;
+	char *text, *string;
 
 	CUDA(gpu, cuCtxSetLimit(CU_LIMIT_PRINTF_FIFO_SIZE, PRINTF_BUFFER));
 	check(gpu,
@@ -305,7 +305,9 @@ static void load_programs(struct gpu *gpu)
 	check(gpu,
 	      ptxio_read_program(built("tests/bench/programs/baselines.ptx"),
 				 &text, &size, &gpu->session->error));
-	CUDA(gpu, cuModuleLoadData(&gpu->baselines, text));
+	string = strndup(text, size);
+	CUDA(gpu, cuModuleLoadData(&gpu->baselines, string));
+	free(string);
 	free(text);
 }
 

@@ -297,14 +297,16 @@ ssize_t __wrap_write(int fd, const void *bytes, size_t size)
 
 static void post_line(uint32_t slot)
 {
-	struct ptxio_cursor start = { "line %u\n", (ptxio_u8 *)&slot, 0, 0 };
+	struct ptxio_cursor cursor = { .format = "line %u\n",
+				       .arguments = (ptxio_u8 *)&slot };
+	struct ptxio_packer packer = { .payload = ptxio_payload_at(slot),
+				       .capacity = PTXIO_MIN_CAPACITY };
 	struct ptxio_request request;
-	struct ptxio_cursor end;
 
+	ptxio_pack_format(&packer, &cursor);
+	ptxio_pack_end(&packer);
 	ptxio_begin(&request, PTXIO_OP_print)->as.print.fd = STDOUT_FILENO;
-	request.input = &start;
-	request.extra.packed_to = &end;
-	ptxio_fill_payload(&request, ptxio_payload_at(slot));
+	request.wire.message.size = packer.size;
 	ptxio_post(&request, slot);
 }
 
