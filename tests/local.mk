@@ -11,6 +11,9 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP \
 	CC="$(CC)" CLANG="$(CLANG)" CUDA_HOME="$(CUDA_HOME)" \
 	DEVICE_UNITS="$(DEVICE_UNITS)" COVERAGE_FLAGS="$(filter --coverage,$(CFLAGS))";
 
+# Or make would try to build a folder NAME from the script NAME.sh beside it.
+%: %.sh
+
 EXTRA_DIST += tests/lib.sh
 
 if HAVE_CMOCKA

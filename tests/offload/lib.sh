@@ -4,6 +4,9 @@
 # shellcheck source=tests/lib.sh
 . "$PTXIO_SOURCE/tests/lib.sh"
 
+# GCC's offloaded code is for sm_30, and relies on that target's lockstep warps.
+unset PTXIO_SIM_SCHEDULE
+
 # libgomp frees little of what it allocates.
 export ASAN_OPTIONS=${ASAN_OPTIONS:+$ASAN_OPTIONS:}detect_leaks=0
 
