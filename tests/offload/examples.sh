@@ -4,6 +4,9 @@
 # shellcheck source=tests/offload/lib.sh
 . "$PTXIO_SOURCE/tests/offload/lib.sh"
 
+# GCC puts no barrier between a vector loop and the code that reads its results.
+export PTXIO_SIM_SCHEDULE=lockstep
+
 examples=$PTXIO_BUILD/examples/offload
 
 need_example() {

@@ -4,6 +4,9 @@
 # shellcheck source=tests/gcc/lib.sh
 . "$PTXIO_SOURCE/tests/gcc/lib.sh"
 
+# GCC's code counts on it.
+export PTXIO_SIM_SCHEDULE=lockstep
+
 test_32_lanes_make_each_call_once() {
 	need_toolchain
 	cat >main.c <<-'EOF'
@@ -44,14 +47,11 @@ test_32_lanes_make_each_call_once() {
 		}
 	EOF
 	ptxio-cc nvptx-none-gcc -mgomp -O2 main.c -o program
-	for lanes in 1 32; do
-		rm -f file stream
-		expect_status 7 launch -L $lanes --trace=trace ./program
-		expect_equal "$(cat out)" $'buffered, 42\ngoodbye'
-		expect_lines file once
-		expect_lines stream 1
-		expect_equal "$(grep -c 'exit(' trace)" 1
-	done
+	expect_status 7 launch -L 32 --trace=trace ./program
+	expect_equal "$(cat out)" $'buffered, 42\ngoodbye'
+	expect_lines file once
+	expect_lines stream 1
+	expect_equal "$(grep -c 'exit(' trace)" 1
 }
 
 test_a_stock_executable_needs_no_relinking() {

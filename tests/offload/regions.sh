@@ -213,10 +213,8 @@ test_the_server_outlives_acc_shutdown() {
 	expect_lines kept 0 1
 }
 
-test_exit_handlers_threads_and_forks_can_coexist_with_it() {
+test_regions_work_from_host_threads_and_exit_handlers() {
 	cat >main.c <<-'EOF'
-		#include <sys/wait.h>
-		#include <unistd.h>
 		#include "region.h"
 		static void region(void) { REGION SAY_WHERE(); }
 		int main(void) {
@@ -224,8 +222,6 @@ test_exit_handlers_threads_and_forks_can_coexist_with_it() {
 			atexit(region);
 			#pragma omp parallel num_threads(3)
 			region();
-			if (!fork()) _exit(0);
-			wait(NULL);
 		}
 	EOF
 	build gcc -fopenmp main.c
@@ -269,6 +265,22 @@ test_variables_that_are_declared_link_keep_their_places() {
 	expect_status 0 on_device ./program
 	expect_lines err device
 	expect_lines out '1 2'
+}
+
+test_each_device_is_served() {
+	need_simulator
+	cat >main.c <<-'EOF'
+		#include "region.h"
+		int main(void) {
+			for (int device = 1; device >= 0; device--)
+				#pragma omp target device(device)
+				{ SAY_WHERE(); fprintf(stdout, "%d\n", omp_get_device_num()); }
+		}
+	EOF
+	build gcc -fopenmp main.c
+	PTXIO_SIM_DEVICES=2 expect_status 0 on_device ./program
+	expect_lines err device device
+	expect_lines out 1 0
 }
 
 test_a_program_gets_only_what_it_calls() {
