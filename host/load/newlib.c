@@ -287,6 +287,54 @@ static int demote_crt0(struct ptxio_program *program, struct ptxio_part *crt0,
 	return status < 0 ? ptxio_fail_memory(error) : 0;
 }
 
+static bool make_bits(struct ptx_variable *list, uint32_t count)
+{
+	bool changed = false;
+
+	for (; count; count--, list++)
+		if (list->type == PTX_F32 || list->type == PTX_F64) {
+			list->type = list->type == PTX_F32 ? PTX_B32 : PTX_B64;
+			changed = true;
+		}
+	return changed;
+}
+
+/* NVIDIA's linker tells GCC's .f64 parameters from the library's .b64. */
+static int declare_as_bits(struct ptxio_part *part, struct ptx_item *item)
+{
+	struct ptx_signature *signature = &item->signature;
+	bool changed = make_bits(signature->results, signature->result_count);
+
+	if (!make_bits(signature->params, signature->param_count) && !changed)
+		return 0;
+	if (!part->changed_text)
+		part->changed_text =
+			strndup(part->module.text, part->module.size);
+	if (!part->changed_text)
+		return -ENOMEM;
+	part->module.text = part->changed_text;
+	for (char *at = part->changed_text + item->text.start;
+	     at + 4 < part->changed_text + item->text.end; at++)
+		if (!memcmp(at, ".f32", 4) || !memcmp(at, ".f64", 4))
+			at[1] = 'b';
+	return 0;
+}
+
+static int adapt_declarations(struct ptxio_program *program,
+			      struct ptxio_part *part)
+{
+	for (size_t i = 0; i < part->module.item_count; i++) {
+		struct ptx_item *item = &part->module.items[i];
+
+		if (item->linkage == PTX_EXTERN &&
+		    !strncmp(item->name, "ptxio_", strlen("ptxio_")) &&
+		    !ptxio_program_find(program, item->name) &&
+		    declare_as_bits(part, item) < 0)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
 bool ptxio_uses_newlib(const struct ptxio_program *program)
 {
 	for (size_t i = 0; i < program->part_count; i++)
@@ -311,5 +359,10 @@ int ptxio_program_adapt_newlib(struct ptxio_program *program,
 		if (is_crt0(&program->parts[i].module))
 			status =
 				demote_crt0(program, &program->parts[i], error);
-	return status < 0 ? status : ptxio_program_index(program, error);
+	if (status == 0)
+		status = ptxio_program_index(program, error);
+	for (size_t i = 0; i < program->part_count && status == 0; i++)
+		if (adapt_declarations(program, &program->parts[i]) < 0)
+			status = ptxio_fail_memory(error);
+	return status;
 }

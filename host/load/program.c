@@ -175,8 +175,10 @@ int ptxio_program_parse(struct ptxio_program *program, const char *name,
 
 void ptxio_program_release(struct ptxio_program *program)
 {
-	for (size_t i = 0; i < program->part_count; i++)
+	for (size_t i = 0; i < program->part_count; i++) {
 		ptx_release(&program->parts[i].module);
+		free(program->parts[i].changed_text);
+	}
 	ptx_table_release(&program->definitions);
 	free(program->parts);
 	free(program->host_calls);

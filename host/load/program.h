@@ -11,6 +11,7 @@
 struct ptxio_part {
 	struct ptx_module module;
 	unsigned int first_line; /* in the file */
+	char *changed_text;	 /* or NULL; it stands in for the file's */
 };
 
 struct ptxio_program {

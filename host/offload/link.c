@@ -133,30 +133,16 @@ static void hide_from_linker(struct job *job, const struct ptx_item *item)
 		memset(line + 1, '/', strlen(MARKER) - 1);
 }
 
-/* NVIDIA's linker tells GCC's .f64 parameters from clang's .b64. */
-static void declare_as_bits(struct job *job, const struct ptx_item *item)
-{
-	char *at = job->text + item->text.start;
-	const char *end = job->text + item->text.end;
-
-	for (; at + 4 < end; at++)
-		if (!memcmp(at, ".f32", 4) || !memcmp(at, ".f64", 4))
-			at[1] = 'b';
-}
-
 /* Returns whether the item allocates memory for the program to free. */
 static bool adapt_declaration(struct job *job, const struct ptx_item *item)
 {
 	const struct ptx_item *meant = find_in_glibc(job, item->name);
 
-	if (item->linkage != PTX_EXTERN)
+	if (item->linkage != PTX_EXTERN || !meant)
 		return false;
-	if (meant)
-		hide_from_linker(job, item);
-	if (meant || strncmp(item->name, "ptxio_", strlen("ptxio_")) == 0)
-		declare_as_bits(job, item);
-	return meant && (strstr(meant->name, "getdelim") ||
-			 strcmp(meant->name, "getline") == 0);
+	hide_from_linker(job, item);
+	return strstr(meant->name, "getdelim") ||
+	       strcmp(meant->name, "getline") == 0;
 }
 
 static void write_renamed_object(struct job *job, FILE *stream)

@@ -69,7 +69,7 @@ struct ptxio_server *ptxio_offload_server(void)
 	    (status = ptxio_server_new(&runtime.server)) == 0) {
 		for (int fd = 0; fd < PTXIO_STANDARD_STREAMS; fd++)
 			was_redirected(fd);
-		runtime.server->ending_is_final = true;
+		runtime.server->owns_process = true;
 		ptxio_server_on_ending(runtime.server, end_process, NULL);
 	}
 	pthread_mutex_unlock(&runtime.lock);

@@ -15,7 +15,7 @@ static void end_run(struct ptxio_server *server, int status, const char *cause)
 int64_t ptxio_serve_exit(struct ptxio_call *call,
 			 const struct ptxio_exit_args *args)
 {
-	call->deferred = call->server->ending_is_final;
+	call->deferred = call->server->owns_process;
 	end_run(call->server, args->status, NULL);
 	return 0;
 }
@@ -40,7 +40,7 @@ int64_t ptxio_serve_abort(struct ptxio_call *call,
 	int64_t length;
 	char text[1024];
 
-	call->deferred = server->ending_is_final;
+	call->deferred = server->owns_process;
 	if (server->ended)
 		return 0;
 	length = ptxio_render_format(&server->renderer, call->format,

@@ -198,7 +198,10 @@ int ptxio_server_start(struct ptxio_server *server)
 	if (atomic_exchange(&server->thread_runs, true))
 		return 0;
 	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &previous);
+	pthread_sigmask(SIG_SETMASK, NULL, &previous);
+	if (server->owns_process && !sigismember(&previous, SIGPIPE))
+		sigdelset(&all, SIGPIPE);
+	pthread_sigmask(SIG_SETMASK, &all, NULL);
 	failure = pthread_create(&server->thread, NULL, service_thread, server);
 	pthread_sigmask(SIG_SETMASK, &previous, NULL);
 	if (!failure)

@@ -70,7 +70,11 @@ struct ptxio_server {
 	ptxio_output_fn *on_output;
 	void *output_data;
 
-	bool ending_is_final; /* on_ending ends the process: the caller waits */
+	/*
+	 * Device code is the process's own: it gets SIGPIPE, and a thread that
+	 * exits or aborts is not answered, since on_ending ends the process.
+	 */
+	bool owns_process;
 	bool cancelled, ended, ending_is_news;
 	struct ptxio_ending ending;
 	char cause[2048];

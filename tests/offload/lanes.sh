@@ -12,6 +12,7 @@ test_32_lanes_make_each_call_once() {
 	cat >main.c <<-'EOF'
 		#include <errno.h>
 		#include <fcntl.h>
+		#include <ptxio/device.h>
 		#include <stdio.h>
 		#include <stdlib.h>
 		#include <sys/stat.h>
@@ -42,6 +43,7 @@ test_32_lanes_make_each_call_once() {
 			fprintf(stream, "%d\n", 1);
 			fprintf(stdout, "%s, ", "buffered");
 			agree(printf("%d\n", 42) == 3);
+			agree(!ptxio_dump_pgm("pgm", "\1", "u1", 1, 1, 0, 0, 5));
 			atexit(goodbye);
 			return 7;
 		}
@@ -51,6 +53,7 @@ test_32_lanes_make_each_call_once() {
 	expect_equal "$(cat out)" $'buffered, 42\ngoodbye'
 	expect_lines file once
 	expect_lines stream 1
+	printf 'P5\n1 1\n255\n\063' | cmp - pgm
 	expect_equal "$(grep -c 'exit(' trace)" 1
 }
 

@@ -14,7 +14,7 @@ export ASAN_OPTIONS=${ASAN_OPTIONS:+$ASAN_OPTIONS:}detect_leaks=0
 on_device() {
 	local -x PTXIO_SIM_SCHEDULE=${PTXIO_SIM_SCHEDULE:-auto}
 	# GCC's code for OpenMP, libgomp's included, counts on lockstep.
-	! grep -q __nvptx_uni "$1" || PTXIO_SIM_SCHEDULE=lockstep
+	! grep -qs __nvptx_uni -- "$@" || PTXIO_SIM_SCHEDULE=lockstep
 	case $PTXIO_DEVICE in
 	sim) ptxio-sim timeout 100 "$@" ;;
 	gpu:*) CUDA_VISIBLE_DEVICES=${PTXIO_DEVICE#gpu:} timeout 100 "$@" ;;

@@ -283,6 +283,17 @@ test_each_device_is_served() {
 	expect_lines out 1 0
 }
 
+test_a_closed_pipe_ends_the_program() {
+	cat >main.c <<-'EOF'
+		#include "region.h"
+		int main(void) { REGION for (SAY_WHERE();;) puts("yes"); }
+	EOF
+	build gcc -fopenmp main.c
+	on_device env --default-signal=PIPE ./program 2>err | head -n 1 >out
+	expect_equal "${PIPESTATUS[0]}" 141
+	expect_lines err device
+}
+
 test_a_program_gets_only_what_it_calls() {
 	echo 'int main(void) { int x;
 		_Pragma("acc parallel num_gangs(1) copyout(x)") x = 7;
