@@ -56,8 +56,19 @@ typedef struct CUmod_st *CUmodule;
 typedef struct CUfunc_st *CUfunction;
 typedef struct CUstream_st *CUstream;
 typedef struct CUevent_st *CUevent;
+typedef struct CUarray_st *CUarray;
 typedef struct CUlinkState_st *CUlinkState;
 typedef struct CUctxCreateParams_st CUctxCreateParams;
+
+#define CUDA_FIELD(type, name) type name;
+
+typedef struct {
+	CUDA_COPY_2D(CUDA_FIELD)
+} CUDA_MEMCPY2D;
+
+typedef struct {
+	CUDA_COPY_3D(CUDA_FIELD)
+} CUDA_MEMCPY3D;
 
 typedef struct CUuuid_st {
 	char bytes[16];

@@ -115,9 +115,10 @@
 	X(CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, 11) \
 	X(CU_POINTER_ATTRIBUTE_RANGE_SIZE, 12)
 
-#define CUDA_MEMORY_TYPES(X)        \
-	X(CU_MEMORYTYPE_HOST, 0x01) \
-	X(CU_MEMORYTYPE_DEVICE, 0x02)
+#define CUDA_MEMORY_TYPES(X)          \
+	X(CU_MEMORYTYPE_HOST, 0x01)   \
+	X(CU_MEMORYTYPE_DEVICE, 0x02) \
+	X(CU_MEMORYTYPE_UNIFIED, 0x04)
 
 #define CUDA_LIMITS(X)                     \
 	X(CU_LIMIT_STACK_SIZE, 0x00)       \
@@ -164,6 +165,44 @@
 	X(CU_EVENT_DEFAULT, 0x0)               \
 	X(CU_EVENT_BLOCKING_SYNC, 0x1)         \
 	X(CU_EVENT_DISABLE_TIMING, 0x2)
+
+/* X(type, name): the fields that describe a copy of several rows */
+/* clang-format off */
+#define CUDA_END_2D(X, end, pointer) \
+	X(size_t, end##XInBytes) \
+	X(size_t, end##Y) \
+	X(CUmemorytype, end##MemoryType) \
+	X(pointer, end##Host) \
+	X(CUdeviceptr, end##Device) \
+	X(CUarray, end##Array) \
+	X(size_t, end##Pitch)
+
+#define CUDA_END_3D(X, end, pointer, reserved) \
+	X(size_t, end##XInBytes) \
+	X(size_t, end##Y) \
+	X(size_t, end##Z) \
+	X(size_t, end##LOD) \
+	X(CUmemorytype, end##MemoryType) \
+	X(pointer, end##Host) \
+	X(CUdeviceptr, end##Device) \
+	X(CUarray, end##Array) \
+	X(void *, reserved) \
+	X(size_t, end##Pitch) \
+	X(size_t, end##Height)
+
+#define CUDA_COPY_2D(X) \
+	CUDA_END_2D(X, src, const void *) \
+	CUDA_END_2D(X, dst, void *) \
+	X(size_t, WidthInBytes) \
+	X(size_t, Height)
+
+#define CUDA_COPY_3D(X) \
+	CUDA_END_3D(X, src, const void *, reserved0) \
+	CUDA_END_3D(X, dst, void *, reserved1) \
+	X(size_t, WidthInBytes) \
+	X(size_t, Height) \
+	X(size_t, Depth)
+/* clang-format on */
 
 /* X(exported name, parameter types...); all return CUresult */
 #define CUDA_FUNCTIONS(X)                                                      \
@@ -244,6 +283,9 @@
 	X(cuMemcpyHtoDAsync_v2, CUdeviceptr, const void *, size_t, CUstream)   \
 	X(cuMemcpyDtoHAsync_v2, void *, CUdeviceptr, size_t, CUstream)         \
 	X(cuMemcpyDtoDAsync_v2, CUdeviceptr, CUdeviceptr, size_t, CUstream)    \
+	X(cuMemcpy2D_v2, const CUDA_MEMCPY2D *)                                \
+	X(cuMemcpy2DUnaligned_v2, const CUDA_MEMCPY2D *)                       \
+	X(cuMemcpy3D_v2, const CUDA_MEMCPY3D *)                                \
 	X(cuMemsetD8_v2, CUdeviceptr, unsigned char, size_t)                   \
 	X(cuMemsetD16_v2, CUdeviceptr, unsigned short, size_t)                 \
 	X(cuMemsetD32_v2, CUdeviceptr, unsigned int, size_t)                   \

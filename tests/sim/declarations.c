@@ -1,5 +1,6 @@
 /* Compiles only if our lists agree with NVIDIA's header. */
 #include <cuda.h>
+#include <stddef.h>
 
 #include "src/cuda/lists.h"
 
@@ -18,6 +19,25 @@ CUDA_FLAGS(SAME_VALUE)
  */
 CUresult cuCtxCreate_v2(CUcontext *context, unsigned int flags,
 			CUdevice device);
+
+#define FIELD(type, name) type name;
+#define SAME_PLACE(ours, theirs, name) \
+	_Static_assert(offsetof(ours, name) == offsetof(theirs, name), #name);
+#define SAME_PLACE_2D(type, name) \
+	SAME_PLACE(struct copy_2d, CUDA_MEMCPY2D, name)
+#define SAME_PLACE_3D(type, name) \
+	SAME_PLACE(struct copy_3d, CUDA_MEMCPY3D, name)
+
+struct copy_2d {
+	CUDA_COPY_2D(FIELD)
+};
+
+struct copy_3d {
+	CUDA_COPY_3D(FIELD)
+};
+
+CUDA_COPY_2D(SAME_PLACE_2D)
+CUDA_COPY_3D(SAME_PLACE_3D)
 
 #define SAME_TYPE(name, ...)                                                \
 	_Static_assert(__builtin_types_compatible_p(__typeof__(name),       \

@@ -130,6 +130,39 @@ static void copies_stay_inside_allocations(STATE)
 			 CUDA_ERROR_INVALID_VALUE);
 }
 
+static void boxes_are_copied_row_by_row(STATE)
+{
+	char back[] = "......";
+
+	CHECK(cuMemcpy3D_v2(&(CUDA_MEMCPY3D){
+		.srcMemoryType = CU_MEMORYTYPE_HOST,
+		.srcHost = "abcdefghijklmnopqr",
+		.srcXInBytes = 1,
+		.srcZ = 1,
+		.srcPitch = 3,
+		.srcHeight = 2,
+		.dstMemoryType = CU_MEMORYTYPE_DEVICE,
+		.dstDevice = device.data,
+		.dstPitch = 2,
+		.dstHeight = 2,
+		.WidthInBytes = 2,
+		.Height = 2,
+		.Depth = 2,
+	}));
+	CHECK(cuMemcpy2DUnaligned_v2(&(CUDA_MEMCPY2D){
+		.srcMemoryType = CU_MEMORYTYPE_DEVICE,
+		.srcDevice = device.data,
+		.srcY = 1,
+		.srcPitch = 2,
+		.dstMemoryType = CU_MEMORYTYPE_HOST,
+		.dstHost = back,
+		.dstPitch = 3,
+		.WidthInBytes = 2,
+		.Height = 2,
+	}));
+	assert_string_equal(back, "kl.no.");
+}
+
 static void registered_and_managed_memory_are_reachable(STATE)
 {
 	static const char text[] =
@@ -343,6 +376,7 @@ int main(void)
 		DEVICE_TEST(devices_describe_themselves),
 		DEVICE_TEST(limits_and_allocations_take_memory),
 		DEVICE_TEST(copies_stay_inside_allocations),
+		DEVICE_TEST(boxes_are_copied_row_by_row),
 		DEVICE_TEST(registered_and_managed_memory_are_reachable),
 		DEVICE_TEST(contexts_stack_and_keep_their_memory_apart),
 		DEVICE_TEST(only_non_blocking_streams_pass_a_kernel),

@@ -112,6 +112,64 @@ CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, size_t size,
 	return copy(to, from, size, stream, ASYNC);
 }
 
+/* One end of a box of rows: its first byte, and the steps between rows. */
+struct box_end {
+	uint64_t start, row, layer;
+};
+
+#define BOX_END(box, end, z, height)                                         \
+	((struct box_end){ ((box)->end##MemoryType == CU_MEMORYTYPE_HOST ?   \
+				    (uintptr_t)(box)->end##Host :            \
+				    (box)->end##Device) +                    \
+				   (box)->end##XInBytes +                    \
+				   (box)->end##Pitch *                       \
+					   ((box)->end##Y + (height) * (z)), \
+			   (box)->end##Pitch, (box)->end##Pitch * (height) })
+
+#define BOX_HOW(box)                                                      \
+	(((box)->srcMemoryType == CU_MEMORYTYPE_DEVICE ? 0 : FROM_HOST) | \
+	 ((box)->dstMemoryType == CU_MEMORYTYPE_DEVICE ? 0 : TO_HOST))
+
+static CUresult copy_box(struct box_end to, struct box_end from, size_t width,
+			 size_t height, size_t depth, int how)
+{
+	CUresult status = CUDA_SUCCESS;
+
+	if (height > 1 && (width > to.row || width > from.row))
+		return CUDA_ERROR_INVALID_VALUE;
+	for (size_t z = 0; z < depth && !status; z++)
+		for (size_t y = 0; y < height && !status; y++)
+			status =
+				copy(to.start + z * to.layer + y * to.row,
+				     from.start + z * from.layer + y * from.row,
+				     width, NULL, how);
+	return status;
+}
+
+CUresult cuMemcpy2D_v2(const CUDA_MEMCPY2D *box)
+{
+	if (!box)
+		return CUDA_ERROR_INVALID_VALUE;
+	return copy_box(BOX_END(box, dst, 0, box->Height),
+			BOX_END(box, src, 0, box->Height), box->WidthInBytes,
+			box->Height, 1, BOX_HOW(box));
+}
+
+CUresult cuMemcpy2DUnaligned_v2(const CUDA_MEMCPY2D *box)
+{
+	return cuMemcpy2D_v2(box);
+}
+
+CUresult cuMemcpy3D_v2(const CUDA_MEMCPY3D *box)
+{
+	if (!box)
+		return CUDA_ERROR_INVALID_VALUE;
+	return copy_box(BOX_END(box, dst, box->dstZ, box->dstHeight),
+			BOX_END(box, src, box->srcZ, box->srcHeight),
+			box->WidthInBytes, box->Height, box->Depth,
+			BOX_HOW(box));
+}
+
 static CUresult fill(uint64_t to, uint32_t pattern, uint32_t pattern_size,
 		     size_t count, CUstream handle, int how)
 {
