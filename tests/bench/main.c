@@ -77,8 +77,11 @@ unsigned char *patterned(size_t size)
 
 void write_file(const char *path, const void *bytes, size_t size)
 {
-	int fd = creat(path, 0600);
+	int fd;
 
+	/* Closing a file that was truncated makes ext4 start writing it out. */
+	unlink(path);
+	fd = creat(path, 0600);
 	require(write(fd, bytes, size) == (ssize_t)size && close(fd) == 0,
 		"writing a scratch file");
 }
