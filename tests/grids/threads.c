@@ -82,7 +82,7 @@ static int errors(unsigned int id)
 	else if (id % 5 == 3)
 		open(".", O_WRONLY);
 	else if (id % 5 == 4)
-		access("/dev/null/file", F_OK);
+		open("/dev/null/file", O_RDONLY);
 	__syncthreads();
 	return printf("%s\n", errno == wanted[id % 5] ? "own" : "other's") < 0;
 }
@@ -237,7 +237,7 @@ static int soak(unsigned int id, unsigned int rounds)
 int main(int argc, char **argv)
 {
 	unsigned int id = thread_id();
-	int number = argc > 2 ? atoi(argv[2]) : 0;
+	int number = argc > 2 ? atoi(argv[2]) : 1;
 
 #define SCENE(name, ...)             \
 	if (!strcmp(argv[1], #name)) \
