@@ -108,12 +108,13 @@ static void a_known_depth_gets_its_stack(STATE)
 		  1, 1));
 }
 
-static void a_word_may_overhang_a_string(STATE)
+static void a_word_may_overhang_an_object(STATE)
 {
-	CHECK(run(HEADER ".global .align 8 .u8 s[3] = {1, 2};" KERNEL(
-			  "ld.u64 x, [s]; st.u16 [data], x;"),
-		  1, 1));
-	assert_int_equal(device.words[0], 0x201);
+	CHECK(run(
+		HEADER ".global .align 8 .u8 s[3] = {1, 2};" KERNEL(
+			"red.add.u32 [s], 1; ld.u64 x, [s]; st.u16 [data], x;"),
+		1, 1));
+	assert_int_equal(device.words[0], 0x202);
 }
 
 static void the_host_cannot_copy_from_the_heap(STATE)
@@ -143,7 +144,7 @@ int main(void)
 		DEVICE_TEST(a_fault_sticks_to_its_context),
 		DEVICE_TEST(recursion_obeys_the_stack_limit),
 		DEVICE_TEST(a_known_depth_gets_its_stack),
-		DEVICE_TEST(a_word_may_overhang_a_string),
+		DEVICE_TEST(a_word_may_overhang_an_object),
 		DEVICE_TEST(the_host_cannot_copy_from_the_heap),
 		DEVICE_TEST(freed_heap_can_be_used_again),
 	};

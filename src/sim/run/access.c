@@ -67,9 +67,11 @@ static bool covers(const struct sim_region *region, uint64_t address,
 	uint64_t offset = address - region->base;
 	uint64_t limit = intent == LOAD ? region->readable : region->writable;
 
-	/* The application's own memory has no padding for a load to overhang.
+	/*
+	 * An atomic may overhang as a load does, since that is how compilers
+	 * update one byte. The application's own memory has no padding for it.
 	 */
-	if (intent == LOAD && region->kind != SIM_REGISTERED)
+	if (intent != STORE && region->kind != SIM_REGISTERED)
 		size = 1;
 	return offset < limit && size <= limit - offset;
 }
