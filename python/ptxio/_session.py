@@ -71,7 +71,7 @@ class Session:
             self._worker.end_with, lambda: _free(handle, output)
         )
         self._finalizer = weakref.finalize(self, self._release)
-        self._finalizer.atexit = False
+        self._finalizer.atexit = False  # type: ignore[misc, unused-ignore]
         self._pending: set[Launch] = set()
         self._failed: list[Launch] = []
         try:
