@@ -51,18 +51,18 @@ add_hooks() {
 	run "$compiler" -x c "$model" -fPIC -I"$sources" -I"$includedir" \
 		-c "$sources/host/offload/hooks.c" -o "$scratch/hooks.o"
 	# Debian's own table of offloaded code has relocations in its text.
-	additions+=("$model" "$scratch/hooks.o" "-Wl,-z,notext")
+	additions+=("$model" -Xlinker "$scratch/hooks.o" "-Wl,-z,notext")
 	case $model in
 	-fopenmp) additions+=("-Wl,--wrap=GOMP_target_ext") ;;
 	-fopenacc) additions+=("-Wl,--wrap=acc_shutdown,--wrap=acc_shutdown_h_") ;;
 	esac
 }
 
+# Files go by -Xlinker: more inputs would change the names of dumps and profiles.
 add_for_linking() {
 	local plan=$1 model libraries
 	shift
 	model=$(find_model "$plan" "$@")
-	additions+=(-x none)
 	if [[ -n $model && $plan != *"'-foffload=disable'"* ]]; then
 		check_offload_compiler
 		add_hooks "$model"
@@ -70,7 +70,8 @@ add_for_linking() {
 	add_device_library
 	read -ra libraries <<<"$host_libraries"
 	additions+=("-Wl,--wrap=_gfortran_st_write,--wrap=_gfortran_st_write_done"
-		"$libdir/ptxio/libptxio-offload.a" "$libdir/libptxio.a" "${libraries[@]}")
+		-Xlinker "$libdir/ptxio/libptxio-offload.a"
+		-Xlinker "$libdir/libptxio.a" "${libraries[@]}")
 }
 
 compile() {

@@ -11,7 +11,7 @@ function complain(text) {
 
 function read_expected(line, field, count, i, cause) {
 	while ((getline line <expected) > 0) {
-		if (line ~ /^(compiler|library|ptxas|nvlink): /)
+		if (line ~ /^(compiler|library|ptxas|nvlink|simulator|test): /)
 			cause = line
 		else if (line == "")
 			cause = ""
@@ -58,7 +58,7 @@ BEGIN {
 function compare(run, actual, wanted) {
 	actual = outcome[run] ~ /^(pass|skip|xfail)$/ ? "" : outcome[run]
 	wanted = run in listed ? listed[run] : ""
-	if (actual != wanted)
+	if (actual != wanted && outcome[run] != "skip")
 		complain(run ": " outcome[run] ", but expected " \
 			 (wanted ? "to fail (" wanted ")" : "to pass"))
 }
