@@ -7,8 +7,8 @@
 # GCC's offloaded code is for sm_30, and relies on that target's lockstep warps.
 unset PTXIO_SIM_SCHEDULE
 
-# libgomp frees little of what it allocates.
-export ASAN_OPTIONS=${ASAN_OPTIONS:+$ASAN_OPTIONS:}detect_leaks=0
+# libgomp frees little, and ptxio-cc names ASan after the program's libraries.
+export ASAN_OPTIONS=${ASAN_OPTIONS:+$ASAN_OPTIONS:}detect_leaks=0:verify_asan_link_order=0
 
 # on_device COMMAND...
 on_device() {
