@@ -1,15 +1,16 @@
 # Checks on the whole tree.
 
-EXTRA_DIST += build-aux/count-results build-aux/coverage.awk build-aux/lint
+EXTRA_DIST += build-aux/count-results build-aux/coverage.awk \
+	build-aux/cuda-for-tidy.h build-aux/lint
 
 .PHONY: lint check-valgrind coverage clean-coverage
 
-LINT = format shell python tidy
+LINT = format shell python tidy cuda
 lint: $(PTXIO_CC_DEPENDS)
 	$(AM_V_at)DEVICE_SOURCES='$(DEVICE_UNITS:.ptx=.c) $(TEST_PTX:.ptx=.c)' \
 	DEVICE_FLAGS='$(DEVICE_CFLAGS) -Iinclude -idirafter $(abs_builddir)/share/ptxio/libc' \
 	HOST_FLAGS='$(AM_CPPFLAGS) -I. -Iinclude -std=gnu11 $(FFI_CFLAGS) -DPACKAGE_VERSION="" -DPTXIO_SIMULATOR_DIR="" -isystem $(CUDA_HOME)/include' \
-		$(srcdir)/build-aux/lint $(LINT)
+	CUDA_HOME='$(CUDA_HOME)' $(srcdir)/build-aux/lint $(LINT)
 
 # Threads here wait by spinning, so each must get its turn. A launcher that
 # leaves without teardown still holds its memory, which is no leak.

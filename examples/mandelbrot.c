@@ -1,6 +1,6 @@
 /*
- * Writes the Mandelbrot set as a PGM image: mandelbrot FILE [WIDTH]. Fixed-point
- * arithmetic makes the bytes the same on every processor.
+ * Writes the Mandelbrot set as a PGM image: mandelbrot FILE [WIDTH].
+ * Fixed-point arithmetic makes the bytes the same on every processor.
  */
 #include <ptxio/posix.h>
 
@@ -13,7 +13,8 @@ static unsigned char shade(long c_real, long c_imaginary)
 	long real = 0, imaginary = 0;
 
 	for (int step = 0; step < MAX_STEPS; step++) {
-		long next = (real * real - imaginary * imaginary) / ONE + c_real;
+		long next =
+			(real * real - imaginary * imaginary) / ONE + c_real;
 
 		imaginary = 2 * real * imaginary / ONE + c_imaginary;
 		real = next;

@@ -9,7 +9,8 @@
 #include <ptxio/posix.h>
 
 #define COUNTED(...) printf(" = %d\n", printf(__VA_ARGS__))
-#define EIGHT(n) (n), (n) + 1, (n) + 2, (n) + 3, (n) + 4, (n) + 5, (n) + 6, (n) + 7
+#define EIGHT(n) \
+	(n), (n) + 1, (n) + 2, (n) + 3, (n) + 4, (n) + 5, (n) + 6, (n) + 7
 #define EIGHT_D "%d %d %d %d %d %d %d %d "
 
 static const char *volatile no_string, *volatile haystack = "abracadabra";

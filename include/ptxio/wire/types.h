@@ -19,7 +19,8 @@ typedef int ptxio_i32;
 typedef long long ptxio_i64;
 
 #ifdef __cplusplus
-#define PTXIO_ASSERT_SIZE(type, size) static_assert(sizeof(type) == size, #type)
+#define PTXIO_ASSERT_SIZE(type, size) \
+	static_assert(sizeof(type) == (size), #type)
 #else
 #define PTXIO_ASSERT_SIZE(type, size) \
 	__extension__ _Static_assert(sizeof(type) == (size), #type)
