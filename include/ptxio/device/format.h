@@ -21,6 +21,7 @@ typedef ptxio_u64 __attribute__((may_alias)) ptxio_any64;
 PTXIO_INLINE ptxio_u32 ptxio_take32(struct ptxio_cursor *cursor)
 {
 	cursor->arguments += 4;
+	/* NOLINTNEXTLINE(*UndefReturn): the analyser cannot follow formats. */
 	return *(const ptxio_any32 *)(cursor->arguments - 4);
 }
 

@@ -39,6 +39,7 @@ PTXIO_INLINE void ptxio_job_begin(struct ptxio_job *job, ptxio_u16 op, int fd,
 	job->writing = op == PTXIO_OP_write || op == PTXIO_OP_pwrite ||
 		       op == PTXIO_OP_parcel_put;
 	job->steady = job->over = false;
+	job->request.reply.words[0] = job->request.reply.words[1] = 0;
 }
 
 /* Asks for the next chunk. The four calls' arguments have one type. */
