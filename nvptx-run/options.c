@@ -324,6 +324,13 @@ static int need_of(const struct row *row)
 	return row->argument[0] == '[' ? optional_argument : required_argument;
 }
 
+__attribute__((noreturn)) static void exit_after_printing(void)
+{
+	if (fflush(stdout) != 0)
+		err(EXIT_ERROR, "write error");
+	exit(EXIT_SUCCESS);
+}
+
 static void set_help(const struct given *given)
 {
 	(void)given;
@@ -345,14 +352,14 @@ static void set_help(const struct given *given)
 	puts("\nExit status: the program's; 1 for bad usage; 124 after "
 	     "--timeout;\n"
 	     "127 for launcher errors and device faults.");
-	exit(EXIT_SUCCESS);
+	exit_after_printing();
 }
 
 static void set_version(const struct given *given)
 {
 	(void)given;
 	printf("nvptx-run (ptxio) %s\n", ptxio_version());
-	exit(EXIT_SUCCESS);
+	exit_after_printing();
 }
 
 /* What getopt_long returns for a row. */

@@ -11,6 +11,7 @@ test_help_and_version_succeed() {
 	expect_match out '^  -S, --stack-size'
 	expect_status 0 launch --version
 	expect_match out '^nvptx-run \(ptxio\) [0-9]+\.[0-9]+\.[0-9]+$'
+	expect_status 127 sh -c 'nvptx-run --version >/dev/full'
 }
 
 test_bad_usage_gives_status_1_and_names_the_cause() {
