@@ -40,12 +40,19 @@ static int reopen_for_writing(int fd)
 {
 	char path[32];
 	unsigned int pty;
+	int opened, moved;
 
 	/* Opening a pseudo-terminal's master would create another terminal. */
 	if (ioctl(fd, TIOCGPTN, &pty) == 0)
 		return -1;
 	(void)snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
-	return open(path, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+	opened = open(path, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+	if (opened < 0 || opened > STDERR_FILENO)
+		return opened;
+	/* It must not stand in for a standard stream that is closed. */
+	moved = fcntl(opened, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	close(opened);
+	return moved;
 }
 
 static void choose_write_method(struct ptxio_file *file)

@@ -49,6 +49,8 @@ test_only_the_standard_descriptors_are_inherited() {
 test_a_closed_stream_stays_closed() {
 	nvptx-run "$probe" descriptors <&- 2>&- >out
 	expect_lines out 1 'next 0'
+	nvptx-run "$probe" descriptors 2>&- | cat >out
+	expect_lines out 0 1 'next 2'
 }
 
 test_a_file_is_created_written_read_and_removed() {
