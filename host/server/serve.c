@@ -199,7 +199,8 @@ int ptxio_server_start(struct ptxio_server *server)
 		return 0;
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, NULL, &previous);
-	if (server->owns_process && !sigismember(&previous, SIGPIPE))
+	if ((server->owns_process || server->in_session) &&
+	    !sigismember(&previous, SIGPIPE))
 		sigdelset(&all, SIGPIPE);
 	pthread_sigmask(SIG_SETMASK, &all, NULL);
 	failure = pthread_create(&server->thread, NULL, service_thread, server);

@@ -75,6 +75,8 @@ struct ptxio_server {
 	 * exits or aborts is not answered, since on_ending ends the process.
 	 */
 	bool owns_process;
+	/* A session's wait serves too, so SIGPIPE must reach either thread. */
+	bool in_session;
 	bool cancelled, ended, ending_is_news;
 	struct ptxio_ending ending;
 	char cause[2048];

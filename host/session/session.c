@@ -18,6 +18,7 @@ int ptxio_session_new(struct ptxio_session **created)
 		free(session);
 		return status;
 	}
+	session->server->in_session = true;
 	session->driver = &session->server->driver;
 	session->optimisation = MAX_OPTIMISATION;
 	*created = session;

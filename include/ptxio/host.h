@@ -249,8 +249,9 @@ int ptxio_server_wait(struct ptxio_server *server, struct CUstream_st *stream,
 /**
  * ptxio_server_start() - serve from a thread of the server's own
  *
- * The application can then block in CUDA as it likes. The thread blocks all
- * signals and makes no driver calls. Starting twice is harmless.
+ * The application can then block in CUDA as it likes. The thread makes no
+ * driver calls and blocks all signals, but a session's takes SIGPIPE if the
+ * caller does. Starting twice is harmless.
  *
  * Return: 0 or -EAGAIN.
  */

@@ -42,6 +42,12 @@ test_a_closed_pipe_raises_sigpipe() {
 	expect_equal "${PIPESTATUS[0]}" 141
 }
 
+test_a_closed_pipe_raises_sigpipe_on_the_service_thread() {
+	CUDA_LAUNCH_BLOCKING=1 env --default-signal=PIPE \
+		nvptx-run "$probe" write - 999999 1 | head -c 1 >out
+	expect_equal "${PIPESTATUS[0]}" 141
+}
+
 test_a_closed_pipe_gives_the_count_then_epipe() {
 	trap '' PIPE
 	launch "$probe" write - 999999 1 2>err | head -c 1 >out
