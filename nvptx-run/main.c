@@ -76,19 +76,36 @@ static bool same_file(const char *path, const char *other)
 	       a.st_ino == b.st_ino;
 }
 
+static int create_report(const struct run *run, const char *option,
+			 const char *path)
+{
+	int fd;
+
+	if (same_file(path, run->options.argv[0]))
+		usage_error("%s would overwrite the program", option);
+	fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	if (fd < 0)
+		err(EXIT_ERROR, "%s: cannot create the file", option);
+	return fd;
+}
+
+/* The server has its own copy of stderr for the program. */
+static void start_log(const struct run *run)
+{
+	int fd = create_report(run, "--log", run->options.log_file);
+
+	if (dup2(fd, STDERR_FILENO) < 0)
+		err(EXIT_ERROR, "--log");
+	close(fd);
+}
+
 static void start_trace(const struct run *run)
 {
 	const char *path = run->options.trace_file;
 	const char *extension = path ? strrchr(path, '.') : NULL;
 	bool json = extension && strcasecmp(extension, ".json") == 0;
-	int fd = STDERR_FILENO;
+	int fd = path ? create_report(run, "--trace", path) : STDERR_FILENO;
 
-	if (path && same_file(path, run->options.argv[0]))
-		usage_error("--trace would overwrite the program");
-	if (path)
-		fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-	if (fd < 0)
-		err(EXIT_ERROR, "--trace: cannot create the file");
 	if (ptxio_server_trace(run->server, fd,
 			       json ? PTXIO_TRACE_JSON : PTXIO_TRACE_TEXT) < 0)
 		errx(EXIT_ERROR, "--trace: %s",
@@ -235,6 +252,8 @@ int main(int argc, char **argv)
 	occupy_closed_streams();
 	run.server = ptxio_session_server(run.session);
 	parse_options(argc, argv, run.session, &run.options);
+	if (run.options.log_file)
+		start_log(&run);
 	if (run.options.trace)
 		start_trace(&run);
 	if (run.options.timeout > 0)

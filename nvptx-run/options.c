@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <err.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <getopt.h>
 #include <limits.h>
 #include <stdarg.h>
@@ -307,14 +306,9 @@ static void set_stats(const struct given *given)
 	given->options->stats = true;
 }
 
-/* The server has its own copy of stderr for the program. */
 static void set_log(const struct given *given)
 {
-	int fd = open(given->text, O_WRONLY | O_CREAT | O_TRUNC, 0666);
-
-	if (fd < 0 || dup2(fd, STDERR_FILENO) < 0)
-		err(EXIT_ERROR, "--log: %s", given->text);
-	close(fd);
+	given->options->log_file = given->text;
 }
 
 static int need_of(const struct row *row)

@@ -16,8 +16,8 @@ struct options {
 	struct ptxio_shape shape;
 	double timeout; /* seconds, or 0 */
 	bool server_thread, stats, trace;
-	const char *trace_file; /* NULL for stderr */
-	int argc;		/* of the program */
+	const char *log_file, *trace_file; /* NULL for stderr */
+	int argc;			   /* of the program */
 	char **argv;
 };
 

@@ -53,6 +53,18 @@ test_a_closed_stream_stays_closed() {
 	expect_lines out 0 1 'next 2'
 }
 
+test_the_log_takes_the_launchers_messages_and_spares_the_program() {
+	cp "$probe" program
+	expect_status 127 launch --log log program null
+	expect_lines err
+	expect_match log '^nvptx-run: error getting kernel result'
+	expect_status 1 launch --log program program
+	expect_match err 'log would overwrite the program'
+	expect_status 1 launch --log program
+	expect_match err 'no program file given'
+	cmp "$probe" program
+}
+
 test_a_file_is_created_written_read_and_removed() {
 	umask 022
 	expect_status 0 launch "$probe" file
