@@ -252,6 +252,17 @@ FILE *fdopen(int fd, const char *mode)
 	return stream ? begin(stream, fd, flags) : NULL;
 }
 
+static int close_stream(FILE *stream)
+{
+	int closed = ptxio_close(stream->fd);
+
+	free(stream->buffer);
+	*stream = (FILE){ .flags = UNUSABLE,
+			  .on_host = stream->on_host,
+			  .fd = -1 };
+	return closed;
+}
+
 /* The descriptor keeps its number, so that printf follows stdout. */
 FILE *freopen(const char *path, const char *mode, FILE *file)
 {
@@ -268,6 +279,8 @@ FILE *freopen(const char *path, const char *mode, FILE *file)
 		fd = ptxio_dup2(opened, stream->fd);
 		ptxio_close(opened);
 	}
+	if (fd < 0)
+		close_stream(stream);
 	return posix_result(fd) < 0 ? NULL : begin(stream, fd, flags);
 }
 
@@ -285,15 +298,10 @@ FILE *tmpfile(void)
 int fclose(FILE *file)
 {
 	FILE *stream = stream_of(file);
-	int synced = stream_sync(stream), closed = ptxio_close(stream->fd);
+	int synced = stream_sync(stream), closed = close_stream(stream);
 
-	free(stream->buffer);
 	if (file == stream && !stream->on_host)
 		free(file);
-	else
-		*stream = (FILE){ .flags = UNUSABLE,
-				  .on_host = stream->on_host,
-				  .fd = -1 };
 	return posix_result(closed) < 0 ? EOF : synced;
 }
 

@@ -164,6 +164,12 @@ ROUTINE void reading(void)
 	SHOW(fgetc(file));
 	SHOW(lseek(fileno(file), 0, SEEK_CUR));
 	SHOW(fclose(file));
+
+	file = fopen("s", "r");
+	int fd = fileno(file);
+
+	FAILS(freopen("missing", "r", file) == NULL);
+	FAILS(close(fd));
 }
 
 ROUTINE void scanning(void)
