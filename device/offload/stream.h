@@ -100,10 +100,16 @@ static inline bool is_letter(int character)
 /* Whether text for strtod may have @character after @previous. */
 static inline bool continues_real(int previous, int character)
 {
+	/* As in "-nan(ind)". */
+	if (previous == ')')
+		return false;
+	if (character == '(')
+		return (previous | 0x20) == 'n';
 	if (character == '+' || character == '-')
 		return !previous || (previous | 0x20) == 'e' ||
 		       (previous | 0x20) == 'p';
-	return is_digit(character) || is_letter(character) || character == '.';
+	return is_digit(character) || is_letter(character) ||
+	       character == '.' || character == '_' || character == ')';
 }
 
 int stream_print(FILE *file, const char *format, const void *arguments);

@@ -208,6 +208,10 @@ ROUTINE void scanning(void)
 	printf("%a %a\n", strtod(" 2.2250738585072011e-308,", &end),
 	       strtof("0.1", NULL));
 	SHOW(*end);
+	(void)strtod("-nan(ind),", &end);
+	SHOW(*end);
+	(void)strtod("1.5)(2", &end);
+	SHOW(*end);
 	FAILS(strtod("1e999", NULL) > 1e308);
 	FAILS(strtol("99999999999999999999", NULL, 10));
 }
