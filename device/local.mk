@@ -53,6 +53,7 @@ NEWLIB_PUBLIC_UNITS = \
 	device/newlib/locale.ptx \
 	device/newlib/mkstemp.ptx \
 	device/newlib/process.ptx \
+	device/newlib/remove.ptx \
 	device/newlib/streams.ptx \
 	device/newlib/stat.ptx \
 	device/newlib/time.ptx \

@@ -35,6 +35,7 @@ static const struct stub {
 	{ " abort ", " ", " ", " ", only_traps },
 	{ " __assert __assert_func ", " ", " abort ", " ", NULL },
 	{ " _rename_r ", " ", " _link_r _unlink_r ", " ", NULL },
+	{ " _remove_r remove ", " ", " _impure_ptr _unlink_r ", " ", NULL },
 };
 
 /* It must go when exit does, whose replacement keeps its own handlers. */

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -58,6 +59,7 @@ static void check_names(void)
 	file = fopen("text", "a+");
 	assert(putc('6', file) == '6' && ftell(file) == 6 && !fclose(file));
 	assert(!remove("text") && remove("text"));
+	assert(!mkdir("empty", 0700) && !remove("empty") && remove("empty"));
 }
 
 static void check_descriptors(void)
