@@ -3,7 +3,7 @@
 TEST_EXTENSIONS = .sh .test
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
 SH_LOG_DRIVER = $(TEST_LOG_DRIVER)
-TEST_LOG_COMPILER = $(PTXIO_TEST_WRAPPER)
+TEST_LOG_COMPILER = $(srcdir)/tests/run-unit
 SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP \
 	PTXIO_BUILD="$(abs_builddir)" PTXIO_SOURCE="$(abs_srcdir)" \
@@ -14,7 +14,7 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP \
 # Or make would try to build a folder NAME from the script NAME.sh beside it.
 %: %.sh
 
-EXTRA_DIST += tests/lib.sh
+EXTRA_DIST += tests/lib.sh tests/run-unit
 
 if HAVE_CMOCKA
 check_PROGRAMS += $(UNIT_TESTS)
