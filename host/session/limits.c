@@ -136,7 +136,11 @@ void ptxio_session_advise(struct ptxio_session *session)
 			"The stack has %zu bytes: raise it with " STACK_OPTION
 			".",
 			session->stack_size);
-	if (!explained)
+	if (!explained && strstr(error->text, "CUDA_ERROR_LAUNCH_TIMEOUT"))
+		ptxio_error_add(error, "A display's watchdog ends any kernel "
+				       "after a few seconds: use a GPU that "
+				       "drives no display.");
+	else if (!explained)
 		ptxio_error_add(error,
 				"To find the place, run it on the simulator "
 				"(--device sim). If the stack of %zu bytes "

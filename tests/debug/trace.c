@@ -223,8 +223,7 @@ static void a_trace_that_cannot_be_written_says_so(void **state)
 }
 
 /* All that a GPU's driver tells is the error's name. */
-static void
-a_fault_with_no_report_suggests_the_simulator(void **state PTXIO_UNUSED)
+static void a_fault_with_no_report_gets_advice(void **state PTXIO_UNUSED)
 {
 	struct ptxio_session *session;
 
@@ -232,6 +231,10 @@ a_fault_with_no_report_suggests_the_simulator(void **state PTXIO_UNUSED)
 	ptxio_fail(&session->error, -EFAULT, "an illegal memory access");
 	ptxio_session_advise(session);
 	assert_non_null(strstr(ptxio_session_error(session), "--device sim"));
+	ptxio_fail(&session->error, -EFAULT,
+		   "(CUDA_ERROR_LAUNCH_TIMEOUT, 702)");
+	ptxio_session_advise(session);
+	assert_non_null(strstr(ptxio_session_error(session), "watchdog"));
 	ptxio_session_free(session);
 }
 
@@ -246,7 +249,7 @@ int main(void)
 			a_write_finished_by_collect_is_traced_as_the_write),
 		FIXTURE_TEST(calls_are_counted_only_on_request),
 		FIXTURE_TEST(a_trace_that_cannot_be_written_says_so),
-		cmocka_unit_test(a_fault_with_no_report_suggests_the_simulator),
+		cmocka_unit_test(a_fault_with_no_report_gets_advice),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
