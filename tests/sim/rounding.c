@@ -171,10 +171,26 @@ static void every_mode_matches_the_host(STATE)
 	}
 }
 
+static void the_applications_mode_does_not_reach_kernels(STATE)
+{
+	CUresult status;
+
+	device.words[0] = 0x3f800000;
+	fesetround(FE_UPWARD);
+	status = run(
+		HEADER KERNEL("ld.b32 a, [data]; add.rn.f32 a, a, 0f00800000;"
+			      "st.b32 [data+8], a;"),
+		1, 1);
+	fesetround(FE_TONEAREST);
+	CHECK(status);
+	assert_int_equal(device.words[1], 0x3f800000);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		DEVICE_TEST(every_mode_matches_the_host),
+		DEVICE_TEST(the_applications_mode_does_not_reach_kernels),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

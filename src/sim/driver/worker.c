@@ -1,4 +1,5 @@
 /* The thread that runs a context's streams, and the ways to wait for it. */
+#include <fenv.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -212,6 +213,8 @@ static void *work_loop(void *argument)
 {
 	CUcontext context = argument;
 
+	/* The application's rounding, flushing and traps are not the GPU's. */
+	fesetenv(FE_DFL_ENV);
 	pthread_mutex_lock(&sim_driver.lock);
 	while (!context->stopping) {
 		uint64_t wake = SIM_NEVER;
