@@ -213,6 +213,19 @@ static void contexts_stack_and_keep_their_memory_apart(STATE)
 	assert_int_equal(cuCtxSetCurrent(primary), CUDA_ERROR_INVALID_CONTEXT);
 }
 
+static void releasing_the_primary_context_does_not_pop_it(STATE)
+{
+	CUcontext primary, top;
+
+	CHECK(cuDevicePrimaryCtxRetain(&primary, 0));
+	CHECK(cuCtxPushCurrent_v2(primary));
+	CHECK(cuDevicePrimaryCtxRelease_v2(0));
+	assert_int_equal(cuCtxSynchronize(), CUDA_ERROR_CONTEXT_IS_DESTROYED);
+	CHECK(cuCtxPopCurrent_v2(&top));
+	assert_ptr_equal(top, primary);
+	CHECK(cuCtxSynchronize());
+}
+
 static void only_non_blocking_streams_pass_a_kernel(STATE)
 {
 	CUstream blocking = new_stream(0);
@@ -379,6 +392,7 @@ int main(void)
 		DEVICE_TEST(boxes_are_copied_row_by_row),
 		DEVICE_TEST(registered_and_managed_memory_are_reachable),
 		DEVICE_TEST(contexts_stack_and_keep_their_memory_apart),
+		DEVICE_TEST(releasing_the_primary_context_does_not_pop_it),
 		DEVICE_TEST(only_non_blocking_streams_pass_a_kernel),
 		DEVICE_TEST(kernels_of_two_streams_run_together),
 		DEVICE_TEST(events_order_streams_and_callbacks),

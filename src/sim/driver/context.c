@@ -84,8 +84,6 @@ static void destroy_context(CUcontext context)
 	sim_forget_links(context);
 	sim_free_all(&context->machine);
 	sim_charge(context, -S64(context->memory_used));
-	if (top_context() == context)
-		current_count--;
 	pthread_cond_destroy(&context->wakeup);
 	free(context->machine.output.ring);
 	free(context);
@@ -139,6 +137,8 @@ CUresult cuCtxDestroy_v2(CUcontext context)
 
 	if (context == sim_driver.devices[context->device].primary)
 		return CUDA_ERROR_INVALID_CONTEXT;
+	if (top_context() == context)
+		current_count--;
 	destroy_context(context);
 	return CUDA_SUCCESS;
 }
