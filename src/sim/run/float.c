@@ -126,6 +126,10 @@ static uint64_t calculate(const struct sim_mnemonic *mnemonic, uint64_t a,
 	struct sim_real exact;
 	uint64_t bits;
 
+	/* div.approx multiplies by a reciprocal, which is 0 if subnormal. */
+	if (mnemonic->form->variant == SIM_FLOAT_DIV && HAS(mnemonic, approx) &&
+	    fabs(y) > 0x1p126)
+		y *= INFINITY;
 	if (exactly(mnemonic, x, y, z, &exact))
 		bits = sim_round_real(exact, type, rounding_of(mnemonic));
 	else
