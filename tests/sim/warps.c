@@ -65,6 +65,21 @@ static void divergent_lanes_vote_among_themselves(STATE)
 		32, voted);
 }
 
+static uint64_t elected(unsigned int id)
+{
+	return id % 2 + (id < 2 ? 100 : 0);
+}
+
+static void each_mask_elects_one_lane(STATE)
+{
+	run_on_each_schedule(
+		HEADER KERNEL("and.b32 a, id, 1; shl.b32 c, 0x55555555, a;"
+			      "elect.sync a|p, c; elect.sync _|q, c;"
+			      "@p add.u32 a, a, 60; @q add.u32 a, a, 40;"
+			      "st.u32 [mine], a;"),
+		32, elected);
+}
+
 static uint64_t mirrored(unsigned int id)
 {
 	return id < 70 ? 69 - id + 100 * 10 : 0;
@@ -242,6 +257,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		DEVICE_TEST(shuffles_keep_to_their_segments),
 		DEVICE_TEST(divergent_lanes_vote_among_themselves),
+		DEVICE_TEST(each_mask_elects_one_lane),
 		DEVICE_TEST(barriers_do_not_wait_for_exited_threads),
 		DEVICE_TEST(a_warp_may_arrive_and_go_on),
 		DEVICE_TEST(lockstep_lanes_meet_after_loops_and_calls),

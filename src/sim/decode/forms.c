@@ -199,6 +199,7 @@ const struct sim_form sim_forms[] = {
 	{ "shfl", "sync? up|down|bfly|idx", "b32", "uuuu", EXCHANGE(shuffle) },
 	{ "vote", "sync? all|any|uni", "pred", "pp", EXCHANGE(vote) },
 	{ "vote", "sync? ballot", "b32", "up", EXCHANGE(vote) },
+	{ "elect", "sync", "", "u", EXCHANGE(elect) },
 	{ "match", "sync any|all", "b32|b64", "ut", EXCHANGE(match) },
 	{ "redux", "sync add|min|max", "u32|s32", "ut", EXCHANGE(reduce) },
 	{ "redux", "sync and|or|xor", "b32", "ut", EXCHANGE(reduce) },

@@ -29,6 +29,7 @@ static const struct requirement {
 	{ "dp4a|dp2a", "", 61, 50 },
 	{ "tanh", "", 75, 70 },
 	{ "redux", "", 80, 70 },
+	{ "elect", "", 90, 80 },
 };
 
 /* A list ends at a space, a question mark or the end of the string. */

@@ -163,6 +163,17 @@ enum sim_stop sim_vote(struct sim_warp *warp, uint32_t lanes)
 	return broadcast(warp, lanes, result);
 }
 
+enum sim_stop sim_elect(struct sim_warp *warp, uint32_t lanes)
+{
+	unsigned int leader = __builtin_ctz(lanes);
+	uint64_t results[SIM_WARP_SIZE];
+
+	for_each_lane(lane, lanes)
+		results[lane] = leader;
+	results[leader] |= PREDICATE_BIT;
+	return hand_out(warp, lanes, results);
+}
+
 enum sim_stop sim_match(struct sim_warp *warp, uint32_t lanes)
 {
 	const struct sim_mnemonic *mnemonic = mnemonic_of(warp, lanes);

@@ -259,7 +259,7 @@ enum sim_stop sim_run_collectives(struct sim_warp *warp);
 /* Opens the barriers that waited only for warps that have exited. */
 void sim_review_barriers(struct sim_block *block);
 sim_collective sim_warp_barrier, sim_block_barrier, sim_active_mask,
-	sim_shuffle, sim_vote, sim_match, sim_reduce;
+	sim_shuffle, sim_vote, sim_elect, sim_match, sim_reduce;
 
 /* runtime.c and printf.c */
 sim_effect sim_sleep, sim_read_clock, sim_device_malloc, sim_device_free,
