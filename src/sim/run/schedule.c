@@ -8,6 +8,7 @@
 /* A loop of no more instructions than this, around a poll, only waits. */
 #define TIGHT_LOOP 40
 #define LONGEST_NAP 1000000
+#define LONG_DELAY 64000
 
 static uint32_t ready_lanes(const struct sim_warp *warp)
 {
@@ -114,12 +115,24 @@ static void retire_active(struct sim_warp *warp)
 	}
 }
 
-/* The longer a tight loop has waited, the longer it naps between looks. */
-static uint64_t nap_end(struct sim_wait *wait, uint64_t now, bool tight)
+/*
+ * The longer a tight loop has waited, the longer it naps between looks. A long
+ * delay on the clock may last twice its time, as nanosleep may, so that the
+ * worker can sleep through most of it.
+ */
+static uint64_t nap_end(struct sim_thread *thread, enum sim_stop stop,
+			uint64_t now, bool tight)
 {
+	bool on_clock = stop == SIM_READ_CLOCK;
+	struct sim_wait *wait = on_clock ? &thread->clock : &thread->poll;
+	uint64_t nap;
+
 	if (!tight || !wait->since)
 		wait->since = now;
-	return now + SIM_MIN((now - wait->since) / 8, LONGEST_NAP);
+	nap = now - wait->since;
+	if (!on_clock || nap < LONG_DELAY)
+		nap /= 8;
+	return now + SIM_MIN(nap, LONGEST_NAP);
 }
 
 static void put_to_sleep(struct sim_warp *warp, enum sim_stop stop, bool tight)
@@ -133,10 +146,7 @@ static void put_to_sleep(struct sim_warp *warp, enum sim_stop stop, bool tight)
 			wake = wake == SIM_NEVER ? thread->wake :
 						   SIM_MAX(wake, thread->wake);
 		else
-			wake = SIM_MIN(wake, nap_end(stop == SIM_READ_CLOCK ?
-							     &thread->clock :
-							     &thread->poll,
-						     now, tight));
+			wake = SIM_MIN(wake, nap_end(thread, stop, now, tight));
 	}
 	if (wake <= now)
 		return;
