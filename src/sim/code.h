@@ -26,11 +26,10 @@ typedef int32_t sim_slot;
 /* The modifiers whose presence an implementation can ask about. */
 /* clang-format off */
 #define SIM_WORDS(X) \
-	X(rn) X(rna) X(rz) X(rm) X(rp) X(rni) X(rzi) X(rmi) X(rpi) X(ftz) \
-	X(sat) X(satfinite) X(relu) X(NaN) X(approx) X(lo) X(hi) X(cc) \
-	X(gt) X(ge) X(gtu) X(geu) X(hs) X(and) X(or) X(xor) X(add) X(inc) \
-	X(dec) X(min) X(max) X(exch) X(cas) X(volatile) X(relaxed) \
-	X(acquire) X(release) X(acq_rel) X(cta) X(sys) X(up) X(down) \
+	X(rn) X(rz) X(rm) X(rp) X(rni) X(rzi) X(rmi) X(rpi) X(ftz) X(sat) \
+	X(satfinite) X(relu) X(NaN) X(approx) X(hi) X(cc) X(gt) X(ge) X(gtu) \
+	X(geu) X(hs) X(and) X(or) X(xor) X(add) X(inc) X(dec) X(min) X(exch) \
+	X(cas) X(acquire) X(release) X(acq_rel) X(cta) X(sys) X(up) X(down) \
 	X(bfly) X(all) X(any) X(uni) X(sync) X(arrive) X(red) X(popc) X(l) \
 	X(shiftamt) X(f4e) X(b4e) X(rc8) X(ecl) X(ecr) X(rc16) X(finite) \
 	X(infinite) X(number) X(notanumber) X(normal) X(to) X(v2) X(v4) \
