@@ -254,6 +254,17 @@ test_fortran_has_every_kind_of_file() {
 	expect_equal "$(od -An -td4 unformatted | xargs)" '12 1 2 3 12 4 4 4'
 }
 
+test_fortran_knows_the_date() {
+	local before
+	need_toolchain
+	printf 'character(8) d\ncall date_and_time(d)\nprint "(a)", d\nend\n' >date.f90
+	ptxio-cc nvptx-none-gfortran date.f90 -o date
+	export TZ=UTC0
+	before=$(date +%Y%m%d)
+	expect_status 0 launch date
+	expect_match out "^($before|$(date +%Y%m%d))\$"
+}
+
 test_fortran_prints_under_a_c_main() {
 	need_toolchain
 	printf 'subroutine f\nprint "(a)", "from Fortran"\nend\n' >f.f90
