@@ -39,11 +39,18 @@ check_offload_compiler() {
 }
 
 add_device_library() {
-	local wrapper=$pkgdatadir/cc/offload-wrapper,$libdir/ptxio/offload-link
-	[[ $libdir$pkgdatadir != *[\ ,]* ]] ||
-		die "GCC cannot pass on a folder with a space or a comma: $pkgdatadir"
+	local data=$pkgdatadir lib=$libdir
+	# GCC splits these options at spaces and commas.
+	if [[ $data$lib == *[\ ,]* ]]; then
+		[[ $scratch != *[\ ,]* ]] ||
+			die "GCC cannot pass on a folder with a space or a comma: $scratch"
+		data=$scratch/share lib=$scratch/lib
+		run ln -s "$pkgdatadir" "$data"
+		run ln -s "$libdir" "$lib"
+	fi
+	local wrapper=$data/cc/offload-wrapper,$lib/ptxio/offload-link
 	# Older assemblers ask ptxas for an architecture that it has dropped.
-	additions+=("-foffload-options=nvptx-none=-Wa,--no-verify -wrapper $wrapper,$pkgdatadir/newlib-stubs.txt")
+	additions+=("-foffload-options=nvptx-none=-Wa,--no-verify -wrapper $wrapper,$data/newlib-stubs.txt")
 }
 
 add_hooks() {

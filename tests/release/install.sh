@@ -29,6 +29,15 @@ test_an_install_stands_alone_and_can_be_moved() {
 	grep -qF "$root/bin/../lib/ptxio/libcuda.so.1" loaded.*
 }
 
+test_an_install_with_a_space_in_its_name_can_offload() {
+	need gcc x86_64-linux-gnu-accel-nvptx-none-gcc-12
+	[ -z "$SANITIZERS$COVERAGE_FLAGS" ] || skip "this libptxio needs more link options"
+	install_and_move
+	ptxio-cc gcc -fopenmp -O2 "$PTXIO_SOURCE/examples/offload/primes.c" -o primes
+	expect_status 0 ptxio-sim ./primes
+	expect_match out device
+}
+
 test_the_simulator_is_off_the_library_path() {
 	install_and_move
 	find "$root" -name 'libcuda*' -printf '%P\n' | sort >found
