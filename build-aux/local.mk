@@ -23,7 +23,8 @@ check-valgrind:
 
 coverage:
 	$(MKDIR_P) coverage-build
-	cd coverage-build && "$(abs_srcdir)/configure" -q CFLAGS='-O1 -g --coverage'
+	cd coverage-build && "$(abs_srcdir)/configure" -q \
+		CFLAGS='-O1 -g --coverage' LIBS=-lgcov
 	find coverage-build -name '*.gcda' -delete
 	$(MAKE) $(AM_MAKEFLAGS) -C coverage-build check
 	cd coverage-build && gcov -n -r -s "$(abs_srcdir)" \

@@ -9,7 +9,7 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP \
 	PTXIO_BUILD="$(abs_builddir)" PTXIO_SOURCE="$(abs_srcdir)" \
 	PTXIO_TEST_WRAPPER="$(PTXIO_TEST_WRAPPER)" SANITIZERS="$(SANITIZERS)" \
 	CC="$(CC)" CLANG="$(CLANG)" CUDA_HOME="$(CUDA_HOME)" \
-	DEVICE_UNITS="$(DEVICE_UNITS)" COVERAGE_FLAGS="$(filter --coverage,$(CFLAGS))";
+	DEVICE_UNITS="$(DEVICE_UNITS)";
 
 # Or make would try to build a folder NAME from the script NAME.sh beside it.
 %: %.sh

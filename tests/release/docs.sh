@@ -22,7 +22,7 @@ test_the_readmes_standalone_program_runs() {
 test_the_readmes_offloaded_program_runs() {
 	need_simulator
 	need gcc x86_64-linux-gnu-accel-nvptx-none-gcc-12
-	[ -z "$SANITIZERS$COVERAGE_FLAGS" ] || skip "this libptxio needs more link options"
+	[ -z "$SANITIZERS" ] || skip "a sanitized library needs a sanitized program"
 	run_from_readme primes.c
 	expect_match out device
 }

@@ -31,7 +31,7 @@ test_an_install_stands_alone_and_can_be_moved() {
 
 test_an_install_with_a_space_in_its_name_can_offload() {
 	need gcc x86_64-linux-gnu-accel-nvptx-none-gcc-12
-	[ -z "$SANITIZERS$COVERAGE_FLAGS" ] || skip "this libptxio needs more link options"
+	[ -z "$SANITIZERS" ] || skip "a sanitized library needs a sanitized program"
 	install_and_move
 	ptxio-cc gcc -fopenmp -O2 "$PTXIO_SOURCE/examples/offload/primes.c" -o primes
 	expect_status 0 ptxio-sim ./primes
@@ -67,12 +67,11 @@ test_pkg_config_links_the_shared_and_the_static_library() {
 			return ptxio_session_new(&session) || ptxio_session_open(session, "sim"); }
 	END
 	# shellcheck disable=SC2046,SC2086 # These are lists of words.
-	$CC app.c -o shared $("${pkg_config[@]}" --cflags --libs ptxio) $COVERAGE_FLAGS
+	$CC app.c -o shared $("${pkg_config[@]}" --cflags --libs ptxio)
 	LD_LIBRARY_PATH=plain/lib ./shared
 	rm plain/lib/libptxio.so*
 	# shellcheck disable=SC2046,SC2086
-	$CC app.c -o plain/bin/static $("${pkg_config[@]}" --static --cflags --libs ptxio) \
-		$COVERAGE_FLAGS
+	$CC app.c -o plain/bin/static $("${pkg_config[@]}" --static --cflags --libs ptxio)
 	plain/bin/static
 }
 
