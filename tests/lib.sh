@@ -45,6 +45,10 @@ need_speed() {
 		skip "too slow under Valgrind or the weak memory model"
 }
 
+not_under_gcov() {
+	[ -z "${UNDER_GCOV:-}" ] || skip "gcov has its own variables, files and memory"
+}
+
 # launch ARG...: nvptx-run, under Valgrind in `make check-valgrind`.
 launch() {
 	# shellcheck disable=SC2086 # The wrapper is a command with options.

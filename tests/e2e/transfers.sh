@@ -29,6 +29,7 @@ test_a_full_disk_gives_enospc() {
 
 test_a_file_that_fills_up_gives_the_count_then_the_error() {
 	local chunk
+	not_under_gcov
 	trap '' XFSZ
 	ulimit -f 5
 	for chunk in 1024 1000 65536; do

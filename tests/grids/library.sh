@@ -41,6 +41,7 @@ test_the_shared_library_exports_what_the_header_declares() {
 test_the_library_has_no_global_state_and_cannot_exit_or_print() {
 	need nm
 	[ -z "${SANITIZERS-}" ] || skip "sanitizers add variables"
+	not_under_gcov
 	nm -f sysv "$PTXIO_BUILD/lib/libptxio.a" >symbols
 	expect_match symbols 'ptxio_server_new.*\|\.text'
 	expect_no_match symbols '\|(\.t?(bss|data)(\.rel(\.local)?)?|\*COM\*)$'

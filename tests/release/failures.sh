@@ -39,6 +39,7 @@ fail_each() {
 }
 
 test_each_allocation_may_fail() {
+	not_under_gcov
 	fail_each allocation 50
 }
 
