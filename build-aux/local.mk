@@ -27,7 +27,7 @@ coverage:
 		CFLAGS='-O1 -g --coverage' LIBS=-lgcov
 	find coverage-build -name '*.gcda' -delete
 	$(MAKE) $(AM_MAKEFLAGS) -C coverage-build check UNDER_GCOV=yes
-	cd coverage-build && gcov -n -r -s "$(abs_srcdir)" \
+	cd coverage-build && gcov -n -r -s "$$(realpath "$(abs_srcdir)")" \
 		$$(find host nvptx-run src -name '*.gcno') 2>/dev/null | \
 		$(AWK) -f "$(abs_srcdir)/build-aux/coverage.awk"
 
