@@ -9,8 +9,6 @@
 #include "host/load/lanes.h"
 #include "host/load/newlib.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 FILE *ptxio_image_open(struct ptxio_image *image, const char *name, ...)
 {
 	struct ptxio_input_module *module =
@@ -45,7 +43,7 @@ static void write_ascii(FILE *stream, const char *text, size_t size)
 {
 	const char *end = text + size;
 
-	if (size >= 3 && memcmp(text, BYTE_ORDER_MARK, 3) == 0)
+	if (size >= 3 && memcmp(text, PTX_BYTE_ORDER_MARK, 3) == 0)
 		text += 3;
 	while (text < end) {
 		const char *plain = text;

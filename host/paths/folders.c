@@ -9,8 +9,6 @@
 
 #include "host/server/server.h"
 
-#define FOLDER_FLAGS (O_PATH | O_DIRECTORY | O_CLOEXEC)
-
 int ptxio_open_beneath(int folder, const char *path, int flags, mode_t mode)
 {
 	struct open_how how = {
@@ -95,12 +93,12 @@ static int add(struct ptxio_folders *folders, int fd, bool writable)
 
 static int allow(struct ptxio_server *server, const char *path, bool writable)
 {
-	int named = (int)ptxio_result(open(path, FOLDER_FLAGS));
+	int named = (int)ptxio_result(open(path, PTXIO_FOLDER_FLAGS));
 	int fd = named, status;
 
 	/* Opening it again finds out whether the kernel can confine. */
 	if (named >= 0) {
-		fd = ptxio_open_beneath(named, ".", FOLDER_FLAGS, 0);
+		fd = ptxio_open_beneath(named, ".", PTXIO_FOLDER_FLAGS, 0);
 		close(named);
 	}
 	if (named >= 0 && (fd == -ENOSYS || fd == -EPERM))

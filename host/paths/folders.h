@@ -2,9 +2,12 @@
 #ifndef PTXIO_PATHS_FOLDERS_H
 #define PTXIO_PATHS_FOLDERS_H
 
+#include <fcntl.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <sys/stat.h>
+
+#define PTXIO_FOLDER_FLAGS (O_PATH | O_DIRECTORY | O_CLOEXEC)
 
 struct ptxio_folder {
 	int fd;

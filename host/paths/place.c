@@ -16,7 +16,6 @@
 #include "host/server/file.h"
 
 #define MAX_LINKS 40
-#define FOLDER_FLAGS (O_PATH | O_DIRECTORY | O_CLOEXEC)
 
 struct walk {
 	const struct ptxio_folders *folders;
@@ -178,7 +177,8 @@ static int open_folder(const struct walk *walk, size_t end)
 	(void)snprintf(path, sizeof(path), ".%.*s",
 		       (int)(end - walk->folder_end),
 		       walk->done + walk->folder_end);
-	return ptxio_open_beneath(walk->folder->fd, path, FOLDER_FLAGS, 0);
+	return ptxio_open_beneath(walk->folder->fd, path, PTXIO_FOLDER_FLAGS,
+				  0);
 }
 
 static int resolve(const struct ptxio_folders *folders, const char *path,
@@ -236,7 +236,7 @@ static int enter_parent(struct ptxio_place *place)
 		return -EISDIR;
 	if (slash)
 		*slash = '\0';
-	dir = openat(place->dir, slash ? parent : ".", FOLDER_FLAGS);
+	dir = openat(place->dir, slash ? parent : ".", PTXIO_FOLDER_FLAGS);
 	if (dir < 0)
 		return -errno;
 	ptxio_place_release(place);

@@ -4,8 +4,6 @@
 
 #include "src/ptx/parser.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 struct source_file {
 	uint32_t number;
 	const char *name;
@@ -362,7 +360,8 @@ static void parse_statement(struct ptx_module *module,
 int ptx_parse(struct ptx_module *module, const char *text, size_t size,
 	      unsigned int first_line, struct ptx_diagnostic *error)
 {
-	size_t mark = size >= 3 && !memcmp(text, BYTE_ORDER_MARK, 3) ? 3 : 0;
+	size_t mark =
+		size >= 3 && !memcmp(text, PTX_BYTE_ORDER_MARK, 3) ? 3 : 0;
 	struct ptx_parser parser;
 
 	if (size > PTX_MAX_TEXT) {

@@ -12,6 +12,8 @@
 
 #include "src/ptx/table.h"
 
+#define PTX_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 #define PTX_MAX_TEXT ((size_t)1 << 30)
 #define PTX_MAX_NAME 65535
 #define PTX_MAX_PARAMS 8192
