@@ -69,11 +69,12 @@ test_only_the_gpu_board_locks() {
 	[ -e lock ]
 }
 
-# compare STATUS SUM_LINE...: against a list that expects a/b.c not to build.
+# compare STATUS SUM_LINE...: against a list that expects a/b.c not to build,
+# or to fail as $how says.
 compare() {
 	local status=$1
 	shift
-	printf '%s\n' 'compiler: some cause' 'build a/b.c -O0' >expected
+	printf '%s\n' 'compiler: some cause' "${how:-build} a/b.c -O0" >expected
 	printf '%s\n' a/b.c a/c.c >tests
 	printf '%s\n' "$@" >sum
 	expect_status "$status" awk -v expected=expected -v tests=tests \
@@ -92,6 +93,15 @@ test_any_departure_from_the_expected_results_fails() {
 	compare 1 "$unbuilt"
 	expect_match out 'a/c.c: has no result'
 	compare 1 "$unbuilt" "$passed" 'ERROR: tcl error sourcing execute.exp'
+}
+
+test_an_undefined_run_counts_as_a_failure_either_way() {
+	local how=chance result passed='PASS: a/c.c   -O0  execution test'
+	for result in PASS FAIL; do
+		compare 0 "$result: a/b.c   -O0  execution test" "$passed"
+		expect_match out '^a -O0 +2 +0 +2 +1$'
+	done
+	compare 1 'UNRESOLVED: a/b.c   -O0  compilation failed to produce executable' "$passed"
 }
 
 run_tests "$@"

@@ -58,6 +58,7 @@ BEGIN {
 function compare(run, actual, wanted) {
 	actual = outcome[run] ~ /^(pass|skip|xfail)$/ ? "" : outcome[run]
 	wanted = run in listed ? listed[run] : ""
+	sub(/^chance$/, "run", wanted)
 	if (actual != wanted && outcome[run] != "skip")
 		complain(run ": " outcome[run] ", but expected " \
 			 (wanted ? "to fail (" wanted ")" : "to pass"))
@@ -68,6 +69,8 @@ END {
 		if (!(test in ran))
 			complain(test ": has no result")
 	for (run in outcome) {
+		if (run in listed && listed[run] == "chance" && outcome[run] == "pass")
+			outcome[run] = "run"
 		group = run
 		sub(/\/[^\/]* /, " ", group)
 		# A few Fortran tests ask to run only once, and get plain -O.
