@@ -10,14 +10,17 @@
 
 #include <ptxio/wire/format.h>
 
+#define MOST_TEXT (64 << 20)
+
 struct input {
 	const char *at;
 	size_t left;
+	int largest_field;
 };
 
 int ptxio_renderer_init(struct ptxio_renderer *renderer)
 {
-	*renderer = (struct ptxio_renderer){ 0 };
+	*renderer = (struct ptxio_renderer){ .limit = MOST_TEXT };
 	renderer->stream = open_memstream(&renderer->text, &renderer->size);
 	renderer->c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
 	return renderer->stream && renderer->c_locale ? 0 : -ENOMEM;
@@ -71,8 +74,8 @@ static int take_fields(struct input *input, struct ptxio_conversion *conversion)
 	if (conversion->precision == PTXIO_FIELD_STAR &&
 	    !take(input, &conversion->precision, sizeof(conversion->precision)))
 		return -EINVAL;
-	if (llabs(conversion->width) > PTXIO_RENDER_MAX ||
-	    (conversion->precision > PTXIO_RENDER_MAX &&
+	if (llabs(conversion->width) > input->largest_field ||
+	    (conversion->precision > input->largest_field &&
 	     conversion->kind != PTXIO_ARGUMENT_STRING))
 		return -EOVERFLOW;
 	if (conversion->width < 0) {
@@ -203,7 +206,7 @@ static int render_next(FILE *stream, struct input *input)
 int64_t ptxio_render_format(struct ptxio_renderer *renderer, const char *packed,
 			    size_t size)
 {
-	struct input input = { packed, size };
+	struct input input = { packed, size, renderer->limit };
 	locale_t previous = uselocale(renderer->c_locale);
 	int status = 0;
 
@@ -212,7 +215,7 @@ int64_t ptxio_render_format(struct ptxio_renderer *renderer, const char *packed,
 		status = -ENOMEM;
 	while (input.left && status == 0) {
 		status = render_next(renderer->stream, &input);
-		if (ftell(renderer->stream) > PTXIO_RENDER_MAX)
+		if (ftell(renderer->stream) > renderer->limit)
 			status = -EOVERFLOW;
 	}
 	uselocale(previous);

@@ -6,15 +6,14 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/* The most text from one message, and so the largest width or precision. */
-#define PTXIO_RENDER_MAX (64 << 20)
-
 struct ptxio_renderer {
 	FILE *stream;
 	char *text;
 	size_t size;
-	locale_t c_locale; /* the application's must not move the decimal point
-			    */
+	/* The most text from one message, and so the largest field. */
+	int limit;
+	/* The application's must not move the decimal point. */
+	locale_t c_locale;
 };
 
 /* The stream points into @renderer, which must not move. Return: 0, -ENOMEM. */

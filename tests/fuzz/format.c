@@ -47,8 +47,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	if (!renderer.stream)
 		REQUIRE(ptxio_renderer_init(&renderer) == 0);
+	renderer.limit = MOST_TEXT;
 	REQUIRE(ptxio_render_format(&renderer, (const char *)data, size) <=
-		PTXIO_RENDER_MAX);
+		MOST_TEXT);
 	render_as_format(data, size);
 	return 0;
 }

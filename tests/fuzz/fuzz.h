@@ -8,6 +8,9 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+/* Fields of the real limit's size would take all the time to pad. */
+#define MOST_TEXT 20000
+
 /* Unlike assert, never compiled out. */
 #define REQUIRE(condition) ((condition) ? (void)0 : abort())
 

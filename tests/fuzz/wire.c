@@ -101,6 +101,7 @@ static struct ptxio_server *confined_server(struct native_link *link)
 	REQUIRE(ptxio_server_new(&server) == 0);
 	server->descriptors.limit = MOST_DESCRIPTORS;
 	server->parcels.limit = LARGEST_FILE;
+	server->renderer.limit = MOST_TEXT;
 	REQUIRE(ptxio_server_bind(server, STDIN_FILENO, -1) == 0);
 	REQUIRE(ptxio_server_on_output(server, discard, NULL) == 0);
 	REQUIRE(ptxio_server_allow_dir(server, ".", PTXIO_READ_WRITE) == 0);
