@@ -18,6 +18,11 @@ int _fflush_r(struct newlib_reent *reent, struct newlib_file *file)
 	return 0;
 }
 
+/* From GCC 15 on, libgcc has this, for a program with constructors. */
+void __gbl_ctors(void)
+{
+}
+
 /* For a program linked without -mmainkernel, or not linked at all. */
 void ptxio_newlib_crt0(int *status, int argc, char **argv)
 {

@@ -23,6 +23,7 @@ __attribute__((noreturn)) void exit(int status);
 /* The program's; absent.c stands in for those that it did not link. */
 extern struct newlib_reent *_impure_ptr;
 void ptxio_newlib_crt0(int *status, int argc, char **argv);
+void __gbl_ctors(void);
 int *__errno(void);
 int _fflush_r(struct newlib_reent *reent, struct newlib_file *file);
 

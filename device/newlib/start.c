@@ -1,10 +1,19 @@
 /*
  * What runs around GCC's crt0, which the loader turns into a function that
- * calls ptxio_newlib_main in place of main.
+ * calls ptxio_newlib_main in place of main, and runs no constructors.
  */
 #include <ptxio/device/ptx.h>
 
 #include "glue.h"
+
+/* In nanoseconds. */
+#define CONSTRUCTION_PAUSE 1000
+
+enum construction {
+	NOT_BEGUN,
+	UNDER_WAY,
+	FINISHED,
+};
 
 extern char **environ;
 
@@ -22,7 +31,34 @@ __attribute__((nvptx_kernel)) void __main(int *status, int argc, char **argv)
 /* For code whose lanes act as one thread, and so must all call exit. */
 int ptxio_newlib_uniform_main(int argc, char **argv)
 {
+	__gbl_ctors();
 	return ptxio_call_main(argc, argv, environ);
+}
+
+/*
+ * The first thread runs the constructors for all. This is a function for the
+ * reason that ptxio_attempt() gives.
+ */
+static __attribute__((noinline)) bool try_to_construct(void)
+{
+	static volatile enum construction state;
+
+	if (state == NOT_BEGUN &&
+	    __sync_bool_compare_and_swap(&state, NOT_BEGUN, UNDER_WAY)) {
+		__gbl_ctors();
+		/* Device scope; pairs with the fence in construct(). */
+		__asm__ __volatile__("membar.gl;" ::: "memory");
+		state = FINISHED;
+	}
+	return state == FINISHED;
+}
+
+static void construct(void)
+{
+	while (!try_to_construct())
+		ptxio_pause(CONSTRUCTION_PAUSE);
+	/* Device scope; pairs with the fence in try_to_construct(). */
+	__asm__ __volatile__("membar.gl;" ::: "memory");
 }
 
 static ptxio_u64 thread_count(void)
@@ -37,8 +73,10 @@ int ptxio_newlib_main(int argc, char **argv)
 {
 	static ptxio_u64 finished;
 	static int first_failure;
-	int status = ptxio_call_main(argc, argv, environ);
+	int status;
 
+	construct();
+	status = ptxio_call_main(argc, argv, environ);
 	if (thread_count() == 1)
 		return status;
 	__sync_bool_compare_and_swap(&first_failure, 0, status & 0xff);

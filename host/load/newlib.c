@@ -163,9 +163,9 @@ static bool has_all(const struct ptx_module *module, const char *list,
 
 static bool belongs(const struct ptx_item *item, const struct stub *stub)
 {
+	/* A literal, which is in .const or .global as GCC's release has it. */
 	if (item->linkage == PTX_INTERNAL)
-		return item->kind == PTX_VARIABLE &&
-		       item->variable.space == PTX_CONST;
+		return !strncmp(item->name, "$LC", strlen("$LC"));
 	if (item->linkage != PTX_EXTERN)
 		return listed(stub->defines, item->name) ||
 		       listed(stub->may_define, item->name);
@@ -240,9 +240,13 @@ static bool is_crt0(const struct ptx_module *module)
 static void write_renamed(FILE *stream, const struct ptx_module *crt0,
 			  const char *new_main)
 {
-	const char *const renames[][2] = { { ".entry", ".func" },
-					   { "__main", "ptxio_newlib_crt0" },
-					   { "main", new_main } };
+	const char *const renames[][2] = {
+		{ ".entry", ".func" },
+		{ "__main", "ptxio_newlib_crt0" },
+		{ "main", new_main },
+		/* This leaves crt0 calling its own empty, weak definition. */
+		{ "__gbl_ctors", "ptxio_newlib_no_constructors" },
+	};
 	const char *at = crt0->text, *end = at + crt0->size;
 
 	while (at < end) {

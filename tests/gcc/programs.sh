@@ -63,6 +63,42 @@ test_a_current_newlibs_stubs_are_replaced() {
 	done
 }
 
+# GCC 16 has its literals there, the "%c" of newlib's write among them.
+test_stubs_are_replaced_with_their_literals_in_global_memory() {
+	need_toolchain
+	nvptx-none-gcc -mmainkernel "$programs/stubs.c" -o constant
+	sed 's/\.const\b/.global/' constant >global
+	GREETING=world expect_status 42 launch global hello
+	expect_lines out 'hello world' goodbye
+}
+
+# From GCC 15 on, crt0 calls __gbl_ctors, which libgcc defines if need be.
+test_constructors_run_once_and_before_any_thread_enters_main() {
+	local schedule
+	need_toolchain
+	cat >crt0.c <<-'EOF'
+		int *__exitval_ptr, main(int, char **);
+		__attribute__((weak)) void __gbl_ctors(void) {}
+		__attribute__((kernel)) void __main(int *status, int argc, char **argv)
+		{
+			__gbl_ctors();
+			__builtin_exit(main(argc, argv));
+		}
+	EOF
+	cat >ctors.c <<-'EOF'
+		extern int runs;
+		void __gbl_ctors(void) { __builtin_puts("constructing"); runs++; }
+	EOF
+	echo 'int runs; int main(void) { return 4 + runs; }' >main.c
+	nvptx-none-gcc -O2 crt0.c main.c -o without
+	expect_status 4 launch without
+	nvptx-none-gcc -O2 crt0.c ctors.c main.c -o with
+	for schedule in lockstep adversarial; do
+		PTXIO_SIM_SCHEDULE=$schedule expect_status 5 launch --grid 3 --block 40 with
+		expect_lines out constructing
+	done
+}
+
 test_a_programs_own_definitions_stay() {
 	need_toolchain
 	echo 'int write(int fd, const void *b, unsigned long n) { return 30; }' >write.c

@@ -73,7 +73,9 @@ FILE_FIELD(_ur, unread_before_push);
 FILE_FIELD(_ubuf, small_push_buffer);
 REENT_FIELD(_errno, error);
 REENT_FIELD(_stdout, out); /* NOLINT(bugprone-sizeof-expression) */
+#if __NEWLIB__ * 100 + __NEWLIB_MINOR__ < 403
 REENT_FIELD(__cleanup, close_streams);
+#endif
 
 int main(void)
 {
