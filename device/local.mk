@@ -66,15 +66,12 @@ NEWLIB_UNITS = $(NEWLIB_PUBLIC_UNITS) \
 	device/newlib/vprintf.ptx
 
 OFFLOAD_UNITS = \
+	device/offload/ctype.ptx \
 	device/offload/dirent.ptx \
 	device/offload/fortify.ptx \
 	device/offload/fortran.ptx \
 	device/offload/glibc.ptx \
-	device/offload/input.ptx \
-	device/offload/output.ptx \
-	device/offload/scan.ptx \
-	device/offload/stream.ptx \
-	device/offload/text.ptx
+	device/offload/stdio.ptx
 
 # Where several units define a name, the loader takes the first that fits.
 DEVICE_UNITS = \
@@ -86,17 +83,32 @@ DEVICE_UNITS = \
 	device/bare/errno.ptx \
 	device/bare/io.ptx \
 	device/bare/malloc.ptx \
+	device/bare/mkstemp.ptx \
 	device/bare/numbers.ptx \
 	device/bare/process.ptx \
+	device/bare/standard-streams.ptx \
 	device/bare/start.ptx \
 	device/bare/stdio.ptx \
+	device/bare/streams/input.ptx \
+	device/bare/streams/output.ptx \
+	device/bare/streams/scan.ptx \
+	device/bare/streams/stream.ptx \
 	device/bare/string.ptx \
 	device/vprintf.ptx
 
-DEVICE_PRIVATE = device/directory.h \
-	device/getenv.h device/bare/result.h device/newlib/abi.h \
-	device/newlib/glue.h device/newlib/translate.h device/offload/layout.h \
-	device/offload/stream.h device/strtod.h
+DEVICE_PRIVATE = \
+	device/bare/characters.h \
+	device/bare/result.h \
+	device/bare/streams/stream.h \
+	device/directory.h \
+	device/getenv.h \
+	device/mkstemp.h \
+	device/newlib/abi.h \
+	device/newlib/glue.h \
+	device/newlib/translate.h \
+	device/offload/arguments.h \
+	device/offload/layout.h \
+	device/strtod.h
 DEVICE_DEPENDS = include/ptxio/device.h include/ptxio/posix.h \
 	include/ptxio/wire.h $(wireinclude_HEADERS) $(deviceinclude_HEADERS) \
 	$(bareinclude_HEADERS) $(DEVICE_PRIVATE)

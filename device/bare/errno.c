@@ -1,4 +1,5 @@
 /* errno and its texts. */
+#include <ptxio/device.h>
 #include <ptxio/device/ptx.h>
 #include <ptxio/posix.h>
 
@@ -16,6 +17,16 @@ int *ptxio_errno_location(void)
 	return (int *)&errnos[ptxio_thread_in_block()];
 }
 
+/* Threads that share a text store the same bytes, for any likely numbers. */
+static __attribute__((noinline)) char *describe_unknown(int error)
+{
+	static char texts[256][sizeof("Unknown error -2147483648")];
+	char *text = texts[(unsigned char)error];
+
+	ptxio_vsnprintf(text, sizeof(*texts), "Unknown error %d", &error);
+	return text;
+}
+
 char *strerror(int error)
 {
 #define ERROR_TEXT(name, number, text) \
@@ -26,6 +37,6 @@ char *strerror(int error)
 	case 0:
 		return "Success";
 	default:
-		return "Unknown error";
+		return describe_unknown(error);
 	}
 }

@@ -119,6 +119,14 @@ int unlink(const char *path)
 	return posix_result(ptxio_unlink(path));
 }
 
+int remove(const char *path)
+{
+	int result = ptxio_unlink(path);
+
+	return (int)posix_result(result == -EISDIR ? ptxio_rmdir(path) :
+						     result);
+}
+
 int rename(const char *from, const char *to)
 {
 	return posix_result(ptxio_rename(from, to));

@@ -1,21 +1,14 @@
-/* Integers from text. long and long long are one type on this target. */
+/* Numbers from text. long and long long are one type on this target. */
 #include <ptxio/posix.h>
 
-#define NOT_A_DIGIT 36
+#include "../strtod.h"
+#include "characters.h"
+#include "result.h"
 
 struct number {
 	unsigned long magnitude;
 	bool negative, overflowed;
 };
-
-static int digit_value(char character)
-{
-	int letter = character | 0x20;
-
-	if (character >= '0' && character <= '9')
-		return character - '0';
-	return letter >= 'a' && letter <= 'z' ? letter - 'a' + 10 : NOT_A_DIGIT;
-}
 
 static const char *skip_base_prefix(const char *text, int *base)
 {
@@ -34,11 +27,11 @@ static struct number scan_number(const char *text, char **end, int base)
 	struct number number = { 0 };
 	const char *at = text, *digits;
 
-	if (base < 0 || base == 1 || base > NOT_A_DIGIT) {
+	if (base < 0 || base == 1 || base > LARGEST_BASE) {
 		errno = EINVAL;
 		return number;
 	}
-	while (*at == ' ' || (*at >= '\t' && *at <= '\r'))
+	while (is_space(*at))
 		at++;
 	if (*at == '+' || *at == '-')
 		number.negative = *at++ == '-';
@@ -100,6 +93,47 @@ long atol(const char *text)
 long long atoll(const char *text)
 {
 	return strtol(text, NULL, 10);
+}
+
+static struct ptxio_real read_real(const char *text, char **end)
+{
+	struct ptxio_real real = { 0 };
+	const char *start = text;
+	long length = 0;
+
+	while (is_space(*start))
+		start++;
+	while (length < PTXIO_PATH_MAX &&
+	       continues_real(length ? start[length - 1] : 0, start[length]))
+		length++;
+	if (length)
+		length = posix_result(ptxio_strtod(start, length, &real));
+	if (end)
+		*end = (char *)(length > 0 ? start + length : text);
+	return real;
+}
+
+double strtod(const char *text, char **end)
+{
+	struct ptxio_real real = read_real(text, end);
+
+	if (real.double_out_of_range)
+		errno = ERANGE;
+	return real.as_double;
+}
+
+float strtof(const char *text, char **end)
+{
+	struct ptxio_real real = read_real(text, end);
+
+	if (real.float_out_of_range)
+		errno = ERANGE;
+	return real.as_float;
+}
+
+double atof(const char *text)
+{
+	return strtod(text, NULL);
 }
 
 int abs(int value)

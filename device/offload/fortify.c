@@ -1,5 +1,6 @@
 /* What glibc's headers call for I/O under _FORTIFY_SOURCE. */
-#include "stream.h"
+#include "../bare/streams/stream.h"
+#include "arguments.h"
 
 #pragma clang diagnostic ignored "-Wunused-parameter"
 
@@ -9,17 +10,11 @@ static void require(bool fits)
 		ptxio_abort("buffer overflow detected.");
 }
 
-static int print_to_fd(int fd, const char *format, const void *arguments)
-{
-	return (int)posix_result(ptxio_vdprintf(fd, format, arguments));
-}
-
 static int print_within(char *buffer, size_t size, size_t room,
 			const char *format, const void *arguments)
 {
 	require(size <= room);
-	return (int)posix_result(
-		ptxio_vsnprintf(buffer, size, format, arguments));
+	return print_to_buffer(buffer, size, format, arguments);
 }
 
 static int print_whole(char *buffer, size_t room, const char *format,
@@ -33,7 +28,7 @@ static int print_whole(char *buffer, size_t room, const char *format,
 
 int __printf_chk(int level, const char *format, ...)
 {
-	RETURN_WITH_ARGUMENTS(print_to_fd, STDOUT_FILENO);
+	RETURN_WITH_ARGUMENTS(print_to_stdout);
 }
 
 int __dprintf_chk(int fd, int level, const char *format, ...)
@@ -43,7 +38,7 @@ int __dprintf_chk(int fd, int level, const char *format, ...)
 
 int __fprintf_chk(FILE *file, int level, const char *format, ...)
 {
-	RETURN_WITH_ARGUMENTS(stream_print, file);
+	RETURN_WITH_ARGUMENTS(ptxio_stream_print, file);
 }
 
 int __sprintf_chk(char *buffer, int level, size_t room, const char *format, ...)
@@ -59,7 +54,7 @@ int __snprintf_chk(char *buffer, size_t size, int level, size_t room,
 
 int __vprintf_chk(int level, const char *format, va_list list)
 {
-	return print_to_fd(STDOUT_FILENO, format, arguments_of(list));
+	return print_to_stdout(format, arguments_of(list));
 }
 
 int __vdprintf_chk(int fd, int level, const char *format, va_list list)
@@ -69,7 +64,7 @@ int __vdprintf_chk(int fd, int level, const char *format, va_list list)
 
 int __vfprintf_chk(FILE *file, int level, const char *format, va_list list)
 {
-	return stream_print(file, format, arguments_of(list));
+	return ptxio_stream_print(file, format, arguments_of(list));
 }
 
 int __vsprintf_chk(char *buffer, int level, size_t room, const char *format,

@@ -1,6 +1,9 @@
-/* Names that glibc's headers bring in, and calls whose types are not newlib's.
- */
-#include "stream.h"
+/* Names that glibc's headers bring in, and calls that differ from newlib's. */
+#include <ptxio/device.h>
+#include <ptxio/device/ptx.h>
+#include <ptxio/posix.h>
+
+#include "../bare/result.h"
 
 #define NS_PER_US 1000
 

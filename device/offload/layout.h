@@ -1,4 +1,4 @@
-/* A FILE of offloaded code. The host part sets up the three standard ones. */
+/* A FILE of bare/streams/. The host part sets up a region's standard ones. */
 #ifndef PTXIO_OFFLOAD_LAYOUT_H
 #define PTXIO_OFFLOAD_LAYOUT_H
 
@@ -18,6 +18,7 @@ enum ptxio_stream_flag {
 /* Starts as glibc's does, for its inline getc_unlocked and putc_unlocked. */
 struct ptxio_stream {
 	int flags;
+	bool allocated;	  /* as all but the standard streams are */
 	char *next, *end; /* the input that has been read ahead */
 	char *buffer;
 	const void *on_host; /* the host's FILE for a standard stream */

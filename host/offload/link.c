@@ -24,11 +24,12 @@
  * The newlib units add only calls in which the two libraries agree.
  */
 static const char *const shared_units[] = {
-	"ptxio/bare/dirent.ptx",    "ptxio/bare/errno.ptx",
-	"ptxio/bare/io.ptx",	    "ptxio/bare/malloc.ptx",
-	"ptxio/bare/numbers.ptx",   "ptxio/bare/process.ptx",
-	"ptxio/bare/stdio.ptx",	    "ptxio/newlib/files.ptx",
-	"ptxio/newlib/mkstemp.ptx", "ptxio/newlib/time.ptx",
+	"ptxio/bare/dirent.ptx",  "ptxio/bare/errno.ptx",
+	"ptxio/bare/io.ptx",	  "ptxio/bare/malloc.ptx",
+	"ptxio/bare/mkstemp.ptx", "ptxio/bare/numbers.ptx",
+	"ptxio/bare/process.ptx", "ptxio/bare/stdio.ptx",
+	"ptxio/bare/streams/",	  "ptxio/newlib/files.ptx",
+	"ptxio/newlib/time.ptx",
 };
 
 /* What glibc's headers add to a name, with no effect here. */
@@ -80,7 +81,8 @@ static void gather_units(struct job *job)
 	for (size_t i = 0; i < sizeof(shared_units) / sizeof(*shared_units);
 	     i++)
 		for (unit = ptxio_units; unit->name; unit++)
-			if (strcmp(unit->name, shared_units[i]) == 0)
+			if (strncmp(unit->name, shared_units[i],
+				    strlen(shared_units[i])) == 0)
 				add_unit(job, unit);
 }
 

@@ -11,12 +11,18 @@
 #if defined(__CUDACC__)
 #error "CUDA C++ has the host's POSIX names: use <ptxio/device.h> in kernels"
 #elif defined(__NVPTX__) && !defined(PTXIO_HAVE_LIBC)
+#ifdef __cplusplus
+extern "C" {
+#endif
 #include <ptxio/bare/dirent.h>
 #include <ptxio/bare/errno.h>
 #include <ptxio/bare/io.h>
 #include <ptxio/bare/stdio.h>
 #include <ptxio/bare/stdlib.h>
 #include <ptxio/bare/string.h>
+#ifdef __cplusplus
+}
+#endif
 #else
 #include <assert.h>
 #if defined(__nvptx__) || defined(__NVPTX__)
@@ -35,13 +41,19 @@
 #include <unistd.h>
 
 /* ptxio-cc links these, but newlib declares them only for other systems. */
-#if defined(__nvptx__) && !defined(_POSIX_TIMERS) && !defined(__cplusplus)
+#if defined(__nvptx__) && !defined(_POSIX_TIMERS)
 #ifndef CLOCK_MONOTONIC
 #define CLOCK_MONOTONIC ((clockid_t)4)
+#endif
+#ifdef __cplusplus
+extern "C" {
 #endif
 int clock_gettime(clockid_t clock, struct timespec *now);
 int nanosleep(const struct timespec *duration, struct timespec *left);
 int lstat(const char *path, struct stat *status);
+#ifdef __cplusplus
+}
+#endif
 #endif
 #endif
 

@@ -30,6 +30,49 @@ test_standard_headers_need_no_c_library() {
 	expect_lines err 'x: No such file or directory'
 }
 
+test_threads_share_streams() {
+	seq 300 >numbers
+	cat >main.c <<-'EOF'
+		#include <stdio.h>
+		int main(void)
+		{
+			for (int number; scanf("%d", &number) == 1;)
+				fprintf(stderr, "%d\n", number);
+			return !feof(stdin);
+		}
+	EOF
+	compile -O2 main.c -o main
+	expect_status 0 launch --grid 2 --block 40 main <numbers
+	sort -n err | cmp - numbers
+}
+
+test_a_failed_printf_shows_in_ferror() {
+	local call
+	for call in 'printf("%d", 1)' 'puts("1")' "putchar('1')"; do
+		returns 0 "#include <stdio.h>
+			int main(void) { $call; return ferror(stdout); }"
+		expect_status 1 eval 'launch main >/dev/full'
+	done
+}
+
+test_free_notices_a_store_before_its_block() {
+	local offset
+	for offset in -1 -16; do
+		returns 127 "#include <stdlib.h>
+			int main(void) { char *p = malloc(9); p[$offset] = 0; free(p); }"
+		expect_match err 'bytes before it were overwritten'
+	done
+}
+
+test_the_headers_serve_c11_and_cxx() {
+	local source='#include <assert.h>
+		#include <stdio.h>
+		static_assert(EOF < 0, "EOF");
+		int main(void) { closedir(opendir(".")); return fprintf(stderr, "%d", 123); }'
+	returns 3 "$source" -std=c11
+	returns 3 "$source" -x c++
+}
+
 test_debug_information_and_newer_targets_run() {
 	local source='#include <stdio.h>
 		int main(void) { return printf("%s\n", "hello"); }'

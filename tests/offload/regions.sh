@@ -10,7 +10,7 @@ programs=$PTXIO_SOURCE/tests/offload/programs
 build() {
 	need "$1"
 	[[ $("$1" -print-prog-name=accel/nvptx-none/mkoffload) == /* ]] ||
-		skip "gcc-12-offload-nvptx is not installed"
+		skip "the offload compiler of $1 is not installed"
 	expect_status 0 ptxio-cc "$1" -I"$programs" -o program "${@:2}"
 	expect_lines err
 }
@@ -168,6 +168,8 @@ test_a_stream_of_the_hosts_is_refused_under_openmp() {
 		}
 	EOF
 	build gcc -fopenmp main.c
+	[ "$(gcc -dumpversion | cut -d. -f1)" -le 12 ] ||
+		skip "later releases of GCC leave the host's pointer as it is"
 	expect_status 0 on_device ./program
 	expect_lines err 'fputs: Bad file descriptor'
 }
@@ -218,7 +220,8 @@ test_regions_work_from_host_threads_and_exit_handlers() {
 		#include "region.h"
 		static void region(void) { REGION SAY_WHERE(); }
 		int main(void) {
-			omp_get_num_devices();
+			/* This starts libgomp's device, and not the server. */
+			omp_target_free(omp_target_alloc(1, 0), 0);
 			atexit(region);
 			#pragma omp parallel num_threads(3)
 			region();

@@ -3,6 +3,7 @@
  * for the host, to be compared. Volatile keeps compilers from folding the
  * calls.
  */
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -130,6 +131,46 @@ static void heap(void)
 	free(none);
 }
 
+__attribute__((format(printf, 2, 3))) static void
+print_list(FILE *file, const char *format, ...)
+{
+	va_list list;
+
+	va_start(list, format);
+	printf("%d\n", vfprintf(file, format, list));
+	va_end(list);
+}
+
+__attribute__((format(scanf, 2, 3))) static void
+scan_list(FILE *file, const char *format, ...)
+{
+	va_list list;
+
+	va_start(list, format);
+	printf("%d\n", vfscanf(file, format, list));
+	va_end(list);
+}
+
+/* tests/offload/programs/libc.c has the streams' other cases. */
+static void streams(void)
+{
+	FILE *file = tmpfile();
+	char *line = NULL, word[8] = "";
+	size_t size = 0;
+	double real = 0;
+
+	print_list(file, "%s %.2f\n%300d\n", "word", 0.25, 7);
+	rewind(file);
+	scan_list(file, "%7s %lf\n", word, &real);
+	fprintf(stdout, "%s %g %ld\n", word, real, ftell(file));
+	printf("%d\n", fseek(file, 10, SEEK_SET));
+	printf("%zd\n", getline(&line, &size, file));
+	printf("%g %d\n", line ? strtod(line, NULL) : 0, fgetc(file));
+	printf("%d\n", feof(file));
+	printf("%d\n", fclose(file));
+	free(line);
+}
+
 int main(void)
 {
 	printf("%d\n", errno);
@@ -138,7 +179,10 @@ int main(void)
 	copies();
 	numbers();
 	heap();
+	streams();
 	for (int error = 0; error < 35; error++)
 		puts(error == 15 ? "" : strerror(error));
-	return 0;
+	puts(strerror(-ENOENT));
+	puts(strerror(1000));
+	return fclose(stdout);
 }

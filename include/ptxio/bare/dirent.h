@@ -24,10 +24,16 @@ PTXIO_ASSERT_SIZE(struct dirent, sizeof(struct ptxio_dirent));
 
 typedef struct ptxio_directory DIR;
 
+#ifdef __cplusplus
+extern "C" {
+#endif
 DIR *opendir(const char *path);
 struct dirent *readdir(DIR *directory);
 void rewinddir(DIR *directory);
 int dirfd(DIR *directory);
 int closedir(DIR *directory);
+#ifdef __cplusplus
+}
+#endif
 
 #endif

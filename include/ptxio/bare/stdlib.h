@@ -7,6 +7,10 @@
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1
 
+#if !defined(__cplusplus) && __STDC_VERSION__ < 202311L
+#define static_assert _Static_assert
+#endif
+
 /*
  * The plain names are the driver's, which neither sets errno nor tells a
  * block's size. Whatever returns memory for free() is renamed with them.
@@ -25,10 +29,14 @@ long strtol(const char *text, char **end, int base);
 long long strtoll(const char *text, char **end, int base);
 unsigned long strtoul(const char *text, char **end, int base);
 unsigned long long strtoull(const char *text, char **end, int base);
+double atof(const char *text);
+double strtod(const char *text, char **end);
+float strtof(const char *text, char **end);
 int abs(int value);
 long labs(long value);
 
 char *getenv(const char *name);
+int mkstemp(char *pattern);
 
 __attribute__((noreturn)) void exit(int status);
 __attribute__((noreturn)) void _exit(int status);

@@ -201,7 +201,7 @@ ROUTINE void scanning(void)
 	SHOW(sscanf("x", "%d", &a) + 10 * sscanf("", "%d", &a));
 	SHOW(sscanf("1;2", "%d,%d", &a, &b) +
 	     10 * sscanf("1", "%d %d", &a, &b));
-	SHOW(sscanf("1.5e3-2 inf", "%4lf%*s %f", &real, &single) >= 1);
+	SHOW(sscanf("1.5e3-2 inf", "%3lf%*s %f", &real, &single) >= 1);
 	SHOW(scanf("%d %5s", &a, word));
 	printf("%d %s %c\n", a, word, getchar());
 

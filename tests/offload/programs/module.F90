@@ -68,16 +68,18 @@ program main
   use work
   implicit none
   integer :: fd, status
+  logical :: on_host
 
   fd = ptxio_open('shared', PTXIO_O_RDWR + PTXIO_O_CREAT)
   print '(a, i0)', 'host ', answer()
   !$omp target
   !$acc parallel num_gangs(1)
 #ifdef _OPENMP
-  status = ptxio_print(PTXIO_STDERR, omp_is_initial_device())
+  on_host = omp_is_initial_device()
 #else
-  status = ptxio_print(PTXIO_STDERR, acc_on_device(acc_device_host))
+  on_host = acc_on_device(acc_device_host)
 #endif
+  status = ptxio_print(PTXIO_STDERR, on_host)
   call use_module(fd)
   !$acc end parallel
   !$omp end target

@@ -1,6 +1,5 @@
-/* What programs parse their input with: <ctype.h>'s tables, and strtod. */
-#include "../strtod.h"
-#include "stream.h"
+/* The tables that glibc's <ctype.h> reads. */
+#include <ptxio/posix.h>
 
 /* glibc's tables run from -128 to 255. */
 #define ROW4(F, c) F(c), F((c) + 1), F((c) + 2), F((c) + 3)
@@ -42,44 +41,3 @@
 TABLE_FUNCTION(unsigned short, __ctype_b_loc, CLASSES)
 TABLE_FUNCTION(int, __ctype_tolower_loc, TO_LOWER)
 TABLE_FUNCTION(int, __ctype_toupper_loc, TO_UPPER)
-
-static struct ptxio_real read_real(const char *text, char **end)
-{
-	struct ptxio_real real = { 0 };
-	const char *start = text;
-	long length = 0;
-
-	while (is_space(*start))
-		start++;
-	while (length < STREAM_WINDOW &&
-	       continues_real(length ? start[length - 1] : 0, start[length]))
-		length++;
-	if (length)
-		length = posix_result(ptxio_strtod(start, length, &real));
-	if (end)
-		*end = (char *)(length > 0 ? start + length : text);
-	return real;
-}
-
-double strtod(const char *text, char **end)
-{
-	struct ptxio_real real = read_real(text, end);
-
-	if (real.double_out_of_range)
-		errno = ERANGE;
-	return real.as_double;
-}
-
-float strtof(const char *text, char **end)
-{
-	struct ptxio_real real = read_real(text, end);
-
-	if (real.float_out_of_range)
-		errno = ERANGE;
-	return real.as_float;
-}
-
-double atof(const char *text)
-{
-	return strtod(text, NULL);
-}

@@ -3,9 +3,6 @@
 
 #define FIRST_LINE_SIZE 128
 
-/* newlib's, since the program frees the line that getdelim allocates. */
-void *__nvptx_realloc(void *block, size_t size);
-
 static bool has_buffer(FILE *stream)
 {
 	if (stream->buffer)
@@ -34,7 +31,7 @@ static size_t read_file(FILE *stream, char *to, size_t size)
 	return moved < 0 ? 0 : moved;
 }
 
-bool stream_fill(FILE *stream)
+bool ptxio_stream_fill(FILE *stream)
 {
 	size_t unread = stream->end - stream->next, moved;
 
@@ -53,7 +50,7 @@ bool stream_fill(FILE *stream)
 static long take_byte(FILE *stream, void *data)
 {
 	(void)data;
-	if (stream->next == stream->end && !stream_fill(stream))
+	if (stream->next == stream->end && !ptxio_stream_fill(stream))
 		return EOF;
 	return (unsigned char)*stream->next++;
 }
@@ -72,12 +69,6 @@ int getc(FILE *file)
 int getchar(void)
 {
 	return fgetc(stdin);
-}
-
-/* What the inline getc_unlocked calls. */
-int __uflow(FILE *file)
-{
-	return fgetc(file);
 }
 
 static long push_back(FILE *stream, void *byte)
@@ -123,7 +114,7 @@ static long take(FILE *stream, void *data)
 			moved = read_file(stream, room->bytes + done, left);
 			done += moved;
 		} else {
-			moved = stream_fill(stream);
+			moved = ptxio_stream_fill(stream);
 		}
 	}
 	return (long)done;
@@ -155,7 +146,7 @@ static bool grow(struct room *line)
 {
 	size_t size =
 		line->size < FIRST_LINE_SIZE ? FIRST_LINE_SIZE : 2 * line->size;
-	char *bytes = __nvptx_realloc(line->bytes, size);
+	char *bytes = ptxio_resize_line(line->bytes, size);
 
 	if (bytes) {
 		line->bytes = bytes;
@@ -194,12 +185,6 @@ ssize_t getdelim(char **bytes, size_t *size, int delimiter, FILE *file)
 	*bytes = line.bytes;
 	*size = line.size;
 	return length;
-}
-
-/* What the inline getline calls. */
-ssize_t __getdelim(char **bytes, size_t *size, int delimiter, FILE *file)
-{
-	return getdelim(bytes, size, delimiter, file);
 }
 
 ssize_t getline(char **bytes, size_t *size, FILE *file)

@@ -1,9 +1,9 @@
 /* The scanf family, without wide characters, %m or numbered arguments. */
-#include "../strtod.h"
+#include "../../strtod.h"
+#include "../characters.h"
 #include "stream.h"
 
 #define NO_WIDTH __LONG_MAX__
-#define NOT_A_DIGIT 16
 
 struct scan {
 	FILE *stream;	  /* or NULL, for */
@@ -29,7 +29,7 @@ static __attribute__((noinline)) int peek(struct scan *scan, long ahead)
 	if (!stream)
 		return scan->text[ahead] ? (unsigned char)scan->text[ahead] :
 					   EOF;
-	if (stream->end - stream->next <= ahead && !stream_fill(stream))
+	if (stream->end - stream->next <= ahead && !ptxio_stream_fill(stream))
 		return EOF;
 	return (unsigned char)stream->next[ahead];
 }
@@ -68,14 +68,6 @@ static void store_integer(const struct conversion *conversion,
 
 	for (int i = 0; conversion->target && i < size; i++)
 		((char *)conversion->target)[i] = (char)(value >> 8 * i);
-}
-
-static int digit_value(int character)
-{
-	if (is_digit(character))
-		return character - '0';
-	return is_letter(character) ? (character | 0x20) - 'a' + 10 :
-				      NOT_A_DIGIT;
 }
 
 /* Out of range, the value is what strtol or strtoul would give. */
@@ -267,15 +259,14 @@ static __attribute__((noinline)) long scan_format(FILE *stream, void *data)
 }
 LOCKED_FORM_OF(scan_format)
 
-static int scan_file(FILE *file, const char *format, const void *targets)
+int ptxio_stream_scan(FILE *file, const char *format, const void *targets)
 {
 	struct scan scan = { .format = format, .targets = targets };
 
 	return (int)scan_format_locked(file, &scan);
 }
 
-static int scan_string(const char *text, const char *format,
-		       const void *targets)
+int ptxio_string_scan(const char *text, const char *format, const void *targets)
 {
 	struct scan scan = { .text = text,
 			     .format = format,
@@ -286,30 +277,30 @@ static int scan_string(const char *text, const char *format,
 
 int fscanf(FILE *file, const char *format, ...)
 {
-	RETURN_WITH_ARGUMENTS(scan_file, file);
+	RETURN_WITH_ARGUMENTS(ptxio_stream_scan, file);
 }
 
 int scanf(const char *format, ...)
 {
-	RETURN_WITH_ARGUMENTS(scan_file, stdin);
+	RETURN_WITH_ARGUMENTS(ptxio_stream_scan, stdin);
 }
 
 int sscanf(const char *text, const char *format, ...)
 {
-	RETURN_WITH_ARGUMENTS(scan_string, text);
+	RETURN_WITH_ARGUMENTS(ptxio_string_scan, text);
 }
 
 int vfscanf(FILE *file, const char *format, va_list list)
 {
-	return scan_file(file, format, arguments_of(list));
+	return ptxio_stream_scan(file, format, list);
 }
 
 int vscanf(const char *format, va_list list)
 {
-	return scan_file(stdin, format, arguments_of(list));
+	return ptxio_stream_scan(stdin, format, list);
 }
 
 int vsscanf(const char *text, const char *format, va_list list)
 {
-	return scan_string(text, format, arguments_of(list));
+	return ptxio_string_scan(text, format, list);
 }

@@ -1,22 +1,16 @@
 /* Opening, closing and positioning streams. */
 #include "stream.h"
 
-#define UNBUFFERED_MODE 2 /* _IONBF */
 #define NEW_FILE_MODE 0666
 #define UNUSABLE (PTXIO_STREAM_NO_READS | PTXIO_STREAM_NO_WRITES)
-
-/* In the program itself, so that libgomp can tell the host part where. */
-extern FILE ptxio_standard_streams[PTXIO_STANDARD_STREAMS];
 
 FILE *stdin = &ptxio_standard_streams[STDIN_FILENO];
 FILE *stdout = &ptxio_standard_streams[STDOUT_FILENO];
 FILE *stderr = &ptxio_standard_streams[STDERR_FILENO];
 
-int mkstemp(char *template);
-
-FILE *stream_of(FILE *file)
+FILE *ptxio_stream_of(FILE *file)
 {
-	/* OpenMP passes a pointer to memory that is not mapped as NULL. */
+	/* Under GCC 12's OpenMP, a FILE of the host's arrives as NULL. */
 	static FILE none = { .flags = UNUSABLE, .fd = -1 };
 
 	if (!file)
@@ -25,12 +19,6 @@ FILE *stream_of(FILE *file)
 		if (file == ptxio_standard_streams[i].on_host)
 			return &ptxio_standard_streams[i];
 	return file;
-}
-
-int stream_fail(FILE *stream, long error)
-{
-	__sync_fetch_and_or(&stream->flags, PTXIO_STREAM_FAILED);
-	return (int)posix_result(error);
 }
 
 struct position {
@@ -59,7 +47,7 @@ static long tell(FILE *stream, void *data)
 }
 LOCKED_FORM_OF(tell)
 
-int stream_sync(FILE *stream)
+int ptxio_stream_sync(FILE *stream)
 {
 	long result =
 		stream->next == stream->end ?
@@ -72,7 +60,7 @@ int stream_sync(FILE *stream)
 
 int fflush(FILE *file)
 {
-	return stream_sync(stream_of(file));
+	return ptxio_stream_sync(ptxio_stream_of(file));
 }
 
 int fseek(FILE *file, long offset, int whence)
@@ -81,7 +69,8 @@ int fseek(FILE *file, long offset, int whence)
 
 	if (posix_result(seek_locked(file, &to)) < 0)
 		return -1;
-	__sync_fetch_and_and(&stream_of(file)->flags, ~PTXIO_STREAM_AT_END);
+	__sync_fetch_and_and(&ptxio_stream_of(file)->flags,
+			     ~PTXIO_STREAM_AT_END);
 	return 0;
 }
 
@@ -100,21 +89,21 @@ off_t ftello(FILE *file)
 	return ftell(file);
 }
 
-/* An fpos_t starts with the offset. */
-int fgetpos(FILE *file, long *position)
+/* glibc's fpos_t starts with the offset. */
+int fgetpos(FILE *file, fpos_t *position)
 {
 	*position = ftell(file);
 	return *position < 0 ? -1 : 0;
 }
 
-int fsetpos(FILE *file, const long *position)
+int fsetpos(FILE *file, const fpos_t *position)
 {
 	return fseek(file, *position, SEEK_SET);
 }
 
 void clearerr(FILE *file)
 {
-	__sync_fetch_and_and(&stream_of(file)->flags,
+	__sync_fetch_and_and(&ptxio_stream_of(file)->flags,
 			     ~(PTXIO_STREAM_AT_END | PTXIO_STREAM_FAILED));
 }
 
@@ -126,19 +115,19 @@ void rewind(FILE *file)
 
 int feof(FILE *file)
 {
-	return !!(*(volatile int *)&stream_of(file)->flags &
+	return !!(*(volatile int *)&ptxio_stream_of(file)->flags &
 		  PTXIO_STREAM_AT_END);
 }
 
 int ferror(FILE *file)
 {
-	return !!(*(volatile int *)&stream_of(file)->flags &
+	return !!(*(volatile int *)&ptxio_stream_of(file)->flags &
 		  PTXIO_STREAM_FAILED);
 }
 
 int fileno(FILE *file)
 {
-	int fd = stream_of(file)->fd;
+	int fd = ptxio_stream_of(file)->fd;
 
 	return (int)posix_result(fd < 0 ? -EBADF : fd);
 }
@@ -147,27 +136,17 @@ int fileno(FILE *file)
 int setvbuf(FILE *file, char *buffer, int mode, size_t size)
 {
 	(void)buffer, (void)size;
-	if (mode < 0 || mode > UNBUFFERED_MODE)
+	if (mode < _IOFBF || mode > _IONBF)
 		return EOF;
-	if (mode == UNBUFFERED_MODE)
-		__sync_fetch_and_or(&stream_of(file)->flags,
+	if (mode == _IONBF)
+		__sync_fetch_and_or(&ptxio_stream_of(file)->flags,
 				    PTXIO_STREAM_UNBUFFERED);
 	return 0;
 }
 
 void setbuf(FILE *file, char *buffer)
 {
-	setvbuf(file, buffer, buffer ? 0 : UNBUFFERED_MODE, 0);
-}
-
-void setbuffer(FILE *file, char *buffer, size_t size)
-{
-	setvbuf(file, buffer, buffer ? 0 : UNBUFFERED_MODE, size);
-}
-
-void setlinebuf(FILE *file)
-{
-	(void)file;
+	setvbuf(file, buffer, buffer ? _IOFBF : _IONBF, 0);
 }
 
 /* Returns the flags for open, or -EINVAL. */
@@ -186,6 +165,15 @@ static int parse_mode(const char *mode)
 		else if (*mode == 'e')
 			flags |= O_CLOEXEC;
 	return flags;
+}
+
+static FILE *allocate(void)
+{
+	FILE *stream = calloc(1, sizeof(*stream));
+
+	if (stream)
+		stream->allocated = true;
+	return stream;
 }
 
 static FILE *begin(FILE *stream, int fd, int flags)
@@ -209,7 +197,7 @@ static FILE *adopt(int fd, int flags)
 
 	if (posix_result(fd) < 0)
 		return NULL;
-	stream = calloc(1, sizeof(*stream));
+	stream = allocate();
 	if (!stream)
 		ptxio_close(fd);
 	return stream ? begin(stream, fd, flags) : NULL;
@@ -248,7 +236,7 @@ FILE *fdopen(int fd, const char *mode)
 
 	if (posix_result(fit_descriptor(fd, flags)) < 0)
 		return NULL;
-	stream = calloc(1, sizeof(*stream));
+	stream = allocate();
 	return stream ? begin(stream, fd, flags) : NULL;
 }
 
@@ -258,6 +246,7 @@ static int close_stream(FILE *stream)
 
 	free(stream->buffer);
 	*stream = (FILE){ .flags = UNUSABLE,
+			  .allocated = stream->allocated,
 			  .on_host = stream->on_host,
 			  .fd = -1 };
 	return closed;
@@ -266,10 +255,10 @@ static int close_stream(FILE *stream)
 /* The descriptor keeps its number, so that printf follows stdout. */
 FILE *freopen(const char *path, const char *mode, FILE *file)
 {
-	FILE *stream = stream_of(file);
+	FILE *stream = ptxio_stream_of(file);
 	int flags = parse_mode(mode), opened, fd;
 
-	stream_sync(stream);
+	ptxio_stream_sync(stream);
 	if (!path)
 		return posix_result(fit_descriptor(stream->fd, flags)) < 0 ?
 			       NULL :
@@ -297,18 +286,10 @@ FILE *tmpfile(void)
 
 int fclose(FILE *file)
 {
-	FILE *stream = stream_of(file);
-	int synced = stream_sync(stream), closed = close_stream(stream);
+	FILE *stream = ptxio_stream_of(file);
+	int synced = ptxio_stream_sync(stream), closed = close_stream(stream);
 
-	if (file == stream && !stream->on_host)
-		free(file);
+	if (stream->allocated)
+		free(stream);
 	return posix_result(closed) < 0 ? EOF : synced;
-}
-
-int remove(const char *path)
-{
-	int result = ptxio_unlink(path);
-
-	return (int)posix_result(result == -EISDIR ? ptxio_rmdir(path) :
-						     result);
 }

@@ -1,5 +1,4 @@
-/* Writing to streams. Each call goes straight to the host, and takes no lock.
- */
+/* Writing to streams. Each call goes straight to the host, with no lock. */
 #include "stream.h"
 
 /* Returns the descriptor, or EOF after setting the error. */
@@ -7,14 +6,14 @@ static int writable(FILE *stream)
 {
 	if (stream->flags & PTXIO_STREAM_NO_WRITES)
 		return stream_fail(stream, -EBADF);
-	return stream_sync(stream) < 0 ? EOF : stream->fd;
+	return ptxio_stream_sync(stream) < 0 ? EOF : stream->fd;
 }
 
 /* Returns how many bytes were written. */
 static __attribute__((noinline)) size_t put(FILE *file, const char *bytes,
 					    size_t size)
 {
-	FILE *stream = stream_of(file);
+	FILE *stream = ptxio_stream_of(file);
 	int fd = size ? writable(stream) : EOF;
 	size_t done = 0;
 
@@ -54,15 +53,9 @@ int putc(int character, FILE *file)
 	return fputc(character, file);
 }
 
-/* What the inline putc_unlocked calls. */
-int __overflow(FILE *file, int character)
+int ptxio_stream_print(FILE *file, const char *format, const void *arguments)
 {
-	return fputc(character, file);
-}
-
-int stream_print(FILE *file, const char *format, const void *arguments)
-{
-	FILE *stream = stream_of(file);
+	FILE *stream = ptxio_stream_of(file);
 	int fd = writable(stream), length;
 
 	if (fd < 0)
@@ -73,32 +66,10 @@ int stream_print(FILE *file, const char *format, const void *arguments)
 
 int fprintf(FILE *file, const char *format, ...)
 {
-	RETURN_WITH_ARGUMENTS(stream_print, file);
+	RETURN_WITH_ARGUMENTS(ptxio_stream_print, file);
 }
 
-int vfprintf(FILE *file, const char *format, va_list list)
+int vfprintf(FILE *file, const char *format, va_list arguments)
 {
-	return stream_print(file, format, arguments_of(list));
-}
-
-int vdprintf(int fd, const char *format, va_list list)
-{
-	return (int)posix_result(
-		ptxio_vdprintf(fd, format, arguments_of(list)));
-}
-
-int vprintf(const char *format, va_list list)
-{
-	return vdprintf(STDOUT_FILENO, format, list);
-}
-
-int vsnprintf(char *buffer, size_t size, const char *format, va_list list)
-{
-	return (int)posix_result(
-		ptxio_vsnprintf(buffer, size, format, arguments_of(list)));
-}
-
-int vsprintf(char *buffer, const char *format, va_list list)
-{
-	return vsnprintf(buffer, (size_t)PTXIO_FIELD_MAX + 1, format, list);
+	return ptxio_stream_print(file, format, arguments);
 }

@@ -1,0 +1,5 @@
+#include <ptxio/posix.h>
+
+#include "result.h"
+
+#include "../mkstemp.h"

@@ -1,0 +1,108 @@
+/*
+ * Streams, for programs with no C library and for offloaded code. newlib's will
+ * not do for that: they are not thread-safe, they keep output past the end of a
+ * region, and their frames overflow the stack that a lane has in a simd loop.
+ */
+#ifndef PTXIO_BARE_STREAM_H
+#define PTXIO_BARE_STREAM_H
+
+#include <ptxio/device.h>
+#include <ptxio/device/ptx.h>
+#include <ptxio/posix.h>
+
+#include "../../offload/layout.h"
+#include "../result.h"
+
+/* Offloaded code has its own, so that libgomp can tell the host part where. */
+extern FILE ptxio_standard_streams[PTXIO_STANDARD_STREAMS];
+
+/* How far a stream reads ahead, and how many bytes ungetc can always add. */
+#define STREAM_WINDOW 4096
+#define STREAM_PUSH_BACK 16
+
+/* No result can be longer. */
+#define LONGEST_TEXT ((size_t)PTXIO_FIELD_MAX + 1)
+
+/* In nanoseconds. */
+#define STREAM_RETRY_PAUSE 1000
+
+/* The stream that a program means by @file. Never NULL. */
+FILE *ptxio_stream_of(FILE *file);
+
+/* Sets the stream's error flag and errno from a negated error. Returns EOF. */
+static inline int stream_fail(FILE *stream, long error)
+{
+	__sync_fetch_and_or(&stream->flags, PTXIO_STREAM_FAILED);
+	return (int)posix_result(error);
+}
+
+/* For the calls that write to stdout's descriptor, and need no other stream. */
+static inline int stdout_result(long result)
+{
+	if (result >= 0)
+		return (int)result;
+	return stream_fail(&ptxio_standard_streams[STDOUT_FILENO], result);
+}
+
+static inline int print_to_fd(int fd, const char *format, const void *arguments)
+{
+	return (int)posix_result(ptxio_vdprintf(fd, format, arguments));
+}
+
+static inline int print_to_buffer(char *buffer, size_t size, const char *format,
+				  const void *arguments)
+{
+	return (int)posix_result(
+		ptxio_vsnprintf(buffer, size, format, arguments));
+}
+
+static inline int print_to_stdout(const char *format, const void *arguments)
+{
+	return stdout_result(ptxio_vdprintf(STDOUT_FILENO, format, arguments));
+}
+
+/*
+ * Defines ACTION_locked(file, data), which runs ACTION(stream, data) while no
+ * other thread can touch the stream's input. An attempt is a function for the
+ * reason that ptxio_attempt() gives; a call through a pointer would keep the
+ * driver from sizing the stack.
+ */
+#define LOCKED_FORM_OF(action)                                   \
+	static __attribute__((noinline)) bool action##_attempt(  \
+		FILE *stream, void *data, long *result)          \
+	{                                                        \
+		if (!ptxio_try_lock(&stream->lock))              \
+			return false;                            \
+		*result = action(stream, data);                  \
+		ptxio_unlock(&stream->lock);                     \
+		return true;                                     \
+	}                                                        \
+                                                                 \
+	static long action##_locked(FILE *file, void *data)      \
+	{                                                        \
+		FILE *stream = ptxio_stream_of(file);            \
+		long result;                                     \
+                                                                 \
+		while (!action##_attempt(stream, data, &result)) \
+			ptxio_pause(STREAM_RETRY_PAUSE);         \
+		return result;                                   \
+	}
+
+/*
+ * Under the lock, reads more and keeps what is unread. Returns false at the end
+ * of the file, after an error, or if a whole window is unread.
+ */
+bool ptxio_stream_fill(FILE *stream);
+
+/* Gives what was read ahead back to the file, if that can seek. */
+int ptxio_stream_sync(FILE *stream);
+
+int ptxio_stream_print(FILE *file, const char *format, const void *arguments);
+int ptxio_stream_scan(FILE *file, const char *format, const void *targets);
+int ptxio_string_scan(const char *text, const char *format,
+		      const void *targets);
+
+/* The realloc that goes with the program's free, for getdelim's line. */
+void *ptxio_resize_line(void *line, size_t size);
+
+#endif
