@@ -9,6 +9,7 @@ lib_libptxio_a_SOURCES = \
 	host/calls/path.c \
 	host/calls/process.c \
 	host/calls/transfer.c \
+	host/clock.h \
 	host/driver.c \
 	host/driver.h \
 	host/dump/dump.c \

@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 #define MAX_LANES 32
-#define MAX_SLOTS 64
 #define MAX_TIMEOUT 1e9
 
 /* X(handler, long name, letter, argument, help) */
@@ -384,7 +383,7 @@ static void fit_slots(const struct ptxio_shape *shape,
 
 	for (int i = 0; i < 3; i++)
 		threads *= (double)shape->grid[i] * shape->block[i];
-	if (threads < MAX_SLOTS)
+	if (threads < PTXIO_DEFAULT_SLOTS)
 		ptxio_server_set(ptxio_session_server(session), PTXIO_SLOTS,
 				 (uint64_t)threads);
 }

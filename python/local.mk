@@ -8,6 +8,7 @@ PY_PACKAGE_FILES = \
 	python/ptxio/__init__.py \
 	python/ptxio/_attach.py \
 	python/ptxio/_c.py \
+	python/ptxio/_closing.py \
 	python/ptxio/_errors.py \
 	python/ptxio/_install.py \
 	python/ptxio/_launch.py \

@@ -4,10 +4,10 @@
 #include <string.h>
 #include <time.h>
 
+#include "host/clock.h"
 #include "host/server/server.h"
 
 /* Times in nanoseconds. */
-#define SECOND 1000000000
 #define MILLISECOND 1000000
 #define SPIN_TIME 20000
 #define YIELD_TIME 300000
@@ -87,14 +87,6 @@ int ptxio_server_poll(struct ptxio_server *server)
 	return (int)harvest.progress;
 }
 
-static int64_t clock_now(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (int64_t)now.tv_sec * SECOND + now.tv_nsec;
-}
-
 /*
  * Sleeps for a small part of the time already spent idle, which bounds the
  * delay that it adds. Many blocked callers could crowd the others out of the
@@ -122,7 +114,7 @@ static int64_t step(struct ptxio_server *server, enum role role,
 
 	for (int i = 0; i < SWEEPS_PER_STEP; i++)
 		sweep(server, role, &harvest);
-	now = clock_now();
+	now = ptxio_nanoseconds();
 	if (harvest.progress)
 		*last_progress = now;
 	rest(now - *last_progress, harvest.retries > SWEEPS_PER_STEP);
@@ -133,7 +125,7 @@ static int64_t step(struct ptxio_server *server, enum role role,
 static CUresult serve_stream(struct ptxio_server *server, CUstream stream,
 			     int timeout_ms)
 {
-	int64_t now = clock_now(), last_progress = now;
+	int64_t now = ptxio_nanoseconds(), last_progress = now;
 	int64_t deadline = timeout_ms < 0 ?
 				   INT64_MAX :
 				   now + (int64_t)timeout_ms * MILLISECOND;
@@ -181,7 +173,7 @@ int ptxio_server_wait(struct ptxio_server *server, CUstream stream,
 static void *service_thread(void *data)
 {
 	struct ptxio_server *server = data;
-	int64_t last_progress = clock_now();
+	int64_t last_progress = ptxio_nanoseconds();
 
 	pthread_setname_np(pthread_self(), "ptxio-server");
 	while (server->thread_runs)

@@ -9,7 +9,6 @@
 
 #define DEFAULT_CHUNK_SIZE (256 << 10)
 #define MAX_CHUNK_SIZE (1 << 30)
-#define DEFAULT_SLOTS 64
 #define MAX_SLOTS 4096
 #define PINNED_BYTES_LIMIT (32 << 20)
 
@@ -41,7 +40,7 @@ int ptxio_server_new(struct ptxio_server **created)
 	pthread_mutex_init(&server->attach_lock, NULL);
 	pthread_mutex_init(&server->lock, NULL);
 	server->chunk_size = DEFAULT_CHUNK_SIZE;
-	server->slot_count = DEFAULT_SLOTS;
+	server->slot_count = PTXIO_DEFAULT_SLOTS;
 	ptxio_descriptors_init(&server->descriptors);
 	ptxio_parcels_init(&server->parcels);
 	status = ptxio_renderer_init(&server->renderer);

@@ -3,8 +3,8 @@
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+#include "host/clock.h"
 #include "host/server/server.h"
 #include "host/trace/log.h"
 
@@ -32,14 +32,6 @@ struct waiting {
 	int64_t start;
 	char *arguments; /* NULL if there is no trace */
 };
-
-static int64_t now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
-}
 
 static int compare_keys(const void *a, const void *b)
 {
@@ -96,7 +88,7 @@ static struct ptxio_event event_of(const struct waiting *state)
 				     .caller = state->key.caller,
 				     .arguments = state->arguments,
 				     .start = state->start,
-				     .end = now() };
+				     .end = ptxio_nanoseconds() };
 }
 
 static void record(struct ptxio_tracer *tracer, const struct ptxio_call *call,
@@ -122,7 +114,7 @@ static void record(struct ptxio_tracer *tracer, const struct ptxio_call *call,
 
 void ptxio_trace_request(struct ptxio_call *call)
 {
-	call->start = now();
+	call->start = ptxio_nanoseconds();
 }
 
 void ptxio_trace_reply(const struct ptxio_call *call)
@@ -230,7 +222,7 @@ static int trace(struct ptxio_server *server, int fd,
 		return 0;
 	if (need_tracer(server) < 0)
 		return -ENOMEM;
-	status = ptxio_log_open(&server->tracer->log, fd, format, now());
+	status = ptxio_log_open(&server->tracer->log, fd, format, ptxio_nanoseconds());
 	if (status == 0)
 		return 0;
 	return ptxio_fail(&server->error, status, "cannot trace: %s",

@@ -56,12 +56,14 @@ void ptxio_server_free(struct ptxio_server *server);
 /* The last failure's message, valid until a function of @server fails again. */
 const char *ptxio_server_error(const struct ptxio_server *server);
 
+#define PTXIO_DEFAULT_SLOTS 64
+
 enum ptxio_server_setting {
 	/* The most data bytes in one message: 1 to 1 GiB, default 256 KiB. */
 	PTXIO_CHUNK_SIZE,
 	/*
-	 * The most calls in flight per context: 1 to 4096, default 64. There
-	 * are fewer if so many chunks would pin 32 MiB or more.
+	 * The most calls in flight per context: 1 to 4096, with the default
+	 * above. There are fewer if so many chunks would pin 32 MiB or more.
 	 */
 	PTXIO_SLOTS,
 	/* If not 0, each read or write moves one chunk at most. */

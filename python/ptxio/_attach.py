@@ -11,6 +11,7 @@ from typing import SupportsInt, TextIO
 
 from . import _c
 from ._c import lib
+from ._closing import Closing
 from ._errors import Error
 from ._server import Output, Server, StrPath, new_handle
 from ._worker import GRACE, Worker
@@ -24,7 +25,7 @@ def _cuda() -> ctypes.CDLL:
     return ctypes.CDLL("libcuda.so.1")
 
 
-class Attachment:
+class Attachment(Closing):
     """A thread that serves modules until `close`. `attach` makes one."""
 
     def __init__(self, stdout: TextIO | None, stderr: TextIO | None) -> None:
@@ -111,15 +112,6 @@ class Attachment:
             self._closed = True
             self._worker.end_with(self._free)
             self._worker.join(GRACE)
-
-    def __enter__(self) -> Attachment:
-        return self
-
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        if kind is None:
-            self.close()
-        else:
-            self._abandon()
 
 
 @atexit.register

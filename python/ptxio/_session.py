@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
 from . import _c, _nvrtc
 from ._c import Constant, lib
+from ._closing import Closing
 from ._errors import error_for
 from ._launch import Dimensions, Launch, argument_array, dimensions, pack
 from ._server import Output, Server, StrPath, new_handle
@@ -39,7 +40,7 @@ def _free(handle: int, _output_that_must_last: Output) -> None:
     lib().ptxio_session_free(handle)
 
 
-class Session:
+class Session(Closing):
     """A CUDA context whose kernels can do I/O. Use it in a `with` statement.
 
     Everything happens in the order in which it was asked for, on a thread of the
@@ -222,15 +223,6 @@ class Session:
         is_busy = any(map(Launch.running, self._pending.copy()))
         self._end()
         self._worker.join(GRACE if is_busy else None)
-
-    def __enter__(self) -> Session:
-        return self
-
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        if kind is None:
-            self.close()
-        else:
-            self._abandon()
 
 
 @atexit.register

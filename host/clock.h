@@ -1,0 +1,16 @@
+/* The time, for intervals and deadlines. */
+#ifndef PTXIO_HOST_CLOCK_H
+#define PTXIO_HOST_CLOCK_H
+
+#include <stdint.h>
+#include <time.h>
+
+static inline int64_t ptxio_nanoseconds(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+#endif
