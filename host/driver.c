@@ -23,11 +23,16 @@ struct symbol {
 static const struct symbol symbols[] = { PTXIO_DRIVER_FUNCTIONS(
 	NEEDED) PTXIO_OPTIONAL_DRIVER_FUNCTIONS(OPTIONAL) };
 
+/* A driver has threads of its own, so its code must stay mapped. */
+static void *open_library(const char *library)
+{
+	return dlopen(library, RTLD_NOW | RTLD_NODELETE);
+}
+
 int ptxio_driver_load(struct ptxio_driver *driver, const char *library,
 		      struct ptxio_error *error)
 {
-	/* A driver has threads of its own, so its code must stay mapped. */
-	driver->library = dlopen(library, RTLD_NOW | RTLD_NODELETE);
+	driver->library = open_library(library);
 	if (!driver->library)
 		return ptxio_fail(error, -ENOENT, "no CUDA driver: %s",
 				  dlerror());
@@ -63,6 +68,18 @@ static bool own_folder(char folder[PATH_MAX])
 	return true;
 }
 
+/*
+ * The name libcuda.so.1 goes for good to the first library loaded that has it.
+ * Were that the simulator, whatever later asked for the GPU would get it too.
+ */
+static void leave_the_name_to_the_gpu(void)
+{
+	void *library = open_library(PTXIO_DRIVER_LIBRARY);
+
+	if (library)
+		dlclose(library);
+}
+
 /* Looking beside this code first serves build trees and moved installs. */
 int ptxio_driver_load_simulator(struct ptxio_driver *driver,
 				struct ptxio_error *error)
@@ -79,6 +96,7 @@ int ptxio_driver_load_simulator(struct ptxio_driver *driver,
 		if (access(path, F_OK) == 0)
 			library = path;
 	}
+	leave_the_name_to_the_gpu();
 	if (ptxio_driver_load(driver, library, error) == 0)
 		return 0;
 	ptxio_error_add(error, "That is the simulator: reinstall ptxio.");
@@ -90,6 +108,14 @@ void ptxio_driver_unload(struct ptxio_driver *driver)
 	if (driver->library)
 		dlclose(driver->library);
 	*driver = (struct ptxio_driver){ 0 };
+}
+
+CUresult ptxio_driver_upload(const struct ptxio_driver *driver, CUdeviceptr to,
+			     const void *from, size_t size)
+{
+	CUresult result = driver->cuMemcpyHtoD_v2(to, from, size);
+
+	return result ? result : driver->cuStreamSynchronize(NULL);
 }
 
 int ptxio_driver_fail(const struct ptxio_driver *driver,

@@ -25,6 +25,7 @@
 	X(cuCtxPopCurrent_v2)           \
 	X(cuCtxGetLimit)                \
 	X(cuCtxSetLimit)                \
+	X(cuCtxSynchronize)             \
 	X(cuLinkCreate_v2)              \
 	X(cuLinkAddData_v2)             \
 	X(cuLinkComplete)               \
@@ -71,6 +72,13 @@ int ptxio_driver_load(struct ptxio_driver *driver, const char *library,
 int ptxio_driver_load_simulator(struct ptxio_driver *driver,
 				struct ptxio_error *error);
 void ptxio_driver_unload(struct ptxio_driver *driver);
+
+/*
+ * Copies to the current context's memory. Unlike cuMemcpyHtoD, it returns only
+ * when the bytes are there for a kernel on any stream.
+ */
+CUresult ptxio_driver_upload(const struct ptxio_driver *driver, CUdeviceptr to,
+			     const void *from, size_t size);
 
 /* Sets "WHAT: TEXT (NAME, NUMBER)", and returns -ENOMEM or -EIO. */
 __attribute__((format(printf, 4, 5))) int

@@ -25,7 +25,7 @@
 	  "JIT optimisation, 0 to 4 (default 4)")                              \
 	X(lineinfo, "lineinfo", 'g', NULL, "have the JIT keep line numbers")   \
 	X(debuginfo, "debuginfo", 'G', NULL,                                   \
-	  "have the JIT keep debug information")                               \
+	  "have the JIT keep debug information; implies -O 0")                 \
 	X(device, "device", 0, "WHICH",                                        \
 	  "auto, sim or gpu[:N] (default $PTXIO_DEVICE, or auto)")             \
 	X(grid, "grid", 0, "X[,Y,Z]", "blocks to run; every thread runs main") \

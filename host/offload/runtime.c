@@ -128,8 +128,8 @@ static int set_up_streams(struct ptxio_server *server, void *address)
 		{ PTXIO_STREAM_NO_READS, .on_host = stdout, .fd = 1 },
 		{ PTXIO_STREAM_NO_READS, .on_host = stderr, .fd = 2 },
 	};
-	CUresult result = server->driver.cuMemcpyHtoD_v2(
-		(uintptr_t)address, streams, sizeof(streams));
+	CUresult result = ptxio_driver_upload(
+		&server->driver, (uintptr_t)address, streams, sizeof(streams));
 	struct ptxio_error error;
 
 	if (!result)

@@ -27,13 +27,9 @@ int ptxio_server_need_driver(struct ptxio_server *server,
 static CUresult set_port(const struct ptxio_driver *driver, CUdeviceptr channel,
 			 CUdeviceptr port)
 {
-	CUresult result = driver->cuMemcpyHtoD_v2(
-		channel + offsetof(struct ptxio_channel, port), &port,
+	return ptxio_driver_upload(
+		driver, channel + offsetof(struct ptxio_channel, port), &port,
 		sizeof(port));
-
-	/* A copy may return early, and non-blocking streams do not wait for it.
-	 */
-	return result ? result : driver->cuStreamSynchronize(NULL);
 }
 
 /* A module may be gone by now, so clear only what still points to the port. */
@@ -69,6 +65,8 @@ void ptxio_server_detach_all(struct ptxio_server *server)
 
 		server->attachments = attachment->next;
 		if (!driver->cuCtxPushCurrent_v2(attachment->context)) {
+			/* Freeing may wait for kernels, but need not. */
+			driver->cuCtxSynchronize();
 			release(server, attachment);
 			driver->cuCtxPopCurrent_v2(&popped);
 		}
@@ -90,7 +88,8 @@ static CUresult allocate_port(const struct ptxio_driver *driver,
 	if (result)
 		return result;
 	port->locks = attachment->port + sizeof(*port);
-	return driver->cuMemcpyHtoD_v2(attachment->port, port, sizeof(*port));
+	return ptxio_driver_upload(driver, attachment->port, port,
+				   sizeof(*port));
 }
 
 static int allocate(struct ptxio_server *server,

@@ -42,11 +42,9 @@ static CUresult publish(struct ptxio_server *server,
 		if (server->regions.entries[i].attachment == attachment)
 			port.regions[port.region_count++] =
 				server->regions.entries[i].region;
-	result = driver->cuMemcpyHtoD_v2(attachment->port + start,
-					 (char *)&port + start,
-					 sizeof(port) - start);
-	if (!result)
-		result = driver->cuStreamSynchronize(NULL);
+	result = ptxio_driver_upload(driver, attachment->port + start,
+				     (char *)&port + start,
+				     sizeof(port) - start);
 	driver->cuCtxPopCurrent_v2(&popped);
 	return result;
 }

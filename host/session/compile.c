@@ -3,7 +3,7 @@
 
 #include "host/session/session.h"
 
-#define JIT_OPTION_COUNT 6
+#define MOST_JIT_OPTIONS 5
 #define VALUE(number) ((void *)(uintptr_t)(number))
 
 /* A block gets registers as if for whole groups of four warps, 8 at a time. */
@@ -13,8 +13,9 @@
 
 /* The driver writes to all of these until the link is destroyed. */
 struct jit {
-	CUjit_option options[JIT_OPTION_COUNT];
-	void *values[JIT_OPTION_COUNT];
+	unsigned int count;
+	CUjit_option options[MOST_JIT_OPTIONS];
+	void *values[MOST_JIT_OPTIONS];
 	char log[12288];
 };
 
@@ -134,30 +135,48 @@ static unsigned int register_limit(const struct ptxio_session *session)
 	return each < MOST_REGISTERS ? each - each % REGISTER_GRANULE : 0;
 }
 
+static void add_option(struct jit *jit, CUjit_option option, void *value)
+{
+	jit->options[jit->count] = option;
+	jit->values[jit->count++] = value;
+}
+
+/*
+ * The JIT refuses a stated level above 0 together with debug information, even
+ * if only the PTX asks for that, as nvcc -G's does. So the default is left out.
+ */
+static void choose_options(const struct ptxio_session *session, struct jit *jit)
+{
+	unsigned int level = session->debug_info ? 0 : session->optimisation;
+	unsigned int registers = register_limit(session);
+
+	add_option(jit, CU_JIT_ERROR_LOG_BUFFER, jit->log);
+	add_option(jit, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
+		   VALUE(sizeof(jit->log) - 1));
+	if (level != PTXIO_FULL_OPTIMISATION)
+		add_option(jit, CU_JIT_OPTIMIZATION_LEVEL, VALUE(level));
+	if (session->debug_info)
+		add_option(jit, CU_JIT_GENERATE_DEBUG_INFO, VALUE(true));
+	else if (session->line_info)
+		add_option(jit, CU_JIT_GENERATE_LINE_INFO, VALUE(true));
+	if (registers)
+		add_option(jit, CU_JIT_MAX_REGISTERS, VALUE(registers));
+}
+
 int ptxio_session_compile(struct ptxio_session *session,
 			  const struct ptxio_program *program,
 			  const struct ptxio_image *image, CUmodule *module)
 {
-	unsigned int registers = register_limit(session);
-	struct jit jit = {
-		.options = { CU_JIT_ERROR_LOG_BUFFER,
-			     CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
-			     CU_JIT_OPTIMIZATION_LEVEL,
-			     CU_JIT_GENERATE_LINE_INFO,
-			     CU_JIT_GENERATE_DEBUG_INFO, CU_JIT_MAX_REGISTERS },
-		.values = { jit.log, VALUE(sizeof(jit.log) - 1),
-			    VALUE(session->optimisation),
-			    VALUE(session->line_info),
-			    VALUE(session->debug_info), VALUE(registers) },
-	};
 	int status = check_targets(session, program);
+	struct jit jit = { 0 };
 	CUlinkState link;
 	CUresult result;
 
 	if (status < 0)
 		return status;
-	result = session->driver->cuLinkCreate_v2(
-		JIT_OPTION_COUNT - !registers, jit.options, jit.values, &link);
+	choose_options(session, &jit);
+	result = session->driver->cuLinkCreate_v2(jit.count, jit.options,
+						  jit.values, &link);
 	if (!result) {
 		result = link_and_load(session->driver, link, image, module);
 		session->driver->cuLinkDestroy(link);

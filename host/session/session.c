@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_OPTIMISATION 4
 #define MAX_BLOCK_SIZE 1024
 
 int ptxio_session_new(struct ptxio_session **created)
@@ -20,7 +19,7 @@ int ptxio_session_new(struct ptxio_session **created)
 	}
 	session->server->in_session = true;
 	session->driver = &session->server->driver;
-	session->optimisation = MAX_OPTIMISATION;
+	session->optimisation = PTXIO_FULL_OPTIMISATION;
 	*created = session;
 	return 0;
 }
@@ -91,11 +90,11 @@ int ptxio_session_set(struct ptxio_session *session,
 	case PTXIO_HEAP_SIZE:
 		return set_size(session, &session->heap_size, value);
 	case PTXIO_OPTIMISATION:
-		if (value > MAX_OPTIMISATION)
+		if (value > PTXIO_FULL_OPTIMISATION)
 			return ptxio_fail(&session->error, -EINVAL,
 					  "the optimisation level must be from "
 					  "0 to %d, not %" PRIu64,
-					  MAX_OPTIMISATION, value);
+					  PTXIO_FULL_OPTIMISATION, value);
 		session->optimisation = value;
 		return 0;
 	case PTXIO_LINE_INFO:

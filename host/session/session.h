@@ -5,6 +5,9 @@
 #include "host/load/image.h"
 #include "host/server/server.h"
 
+/* The highest level of the JIT, and its default. */
+#define PTXIO_FULL_OPTIMISATION 4
+
 struct ptxio_session {
 	struct ptxio_server *server;
 	struct ptxio_driver *driver; /* the server's */

@@ -222,7 +222,8 @@ static int trace(struct ptxio_server *server, int fd,
 		return 0;
 	if (need_tracer(server) < 0)
 		return -ENOMEM;
-	status = ptxio_log_open(&server->tracer->log, fd, format, ptxio_nanoseconds());
+	status = ptxio_log_open(&server->tracer->log, fd, format,
+				ptxio_nanoseconds());
 	if (status == 0)
 		return 0;
 	return ptxio_fail(&server->error, status, "cannot trace: %s",

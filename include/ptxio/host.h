@@ -49,7 +49,8 @@ int ptxio_server_new(struct ptxio_server **created);
  * @server: a server or NULL
  *
  * No kernel that uses the server may be running, and the contexts of its
- * modules must still exist. Later calls by those modules fail with ENOSYS.
+ * modules must still exist: this waits for their other work. Later calls by
+ * those modules fail with ENOSYS.
  */
 void ptxio_server_free(struct ptxio_server *server);
 
@@ -240,7 +241,8 @@ int ptxio_server_poll(struct ptxio_server *server);
 
 /**
  * ptxio_server_wait() - serve until a stream's work is done
- * @stream: a stream of the current context, or NULL for the default one
+ * @stream: a stream of the current context. NULL is the legacy default stream,
+ *          even if the caller's own is cudaStreamPerThread.
  * @timeout_ms: the longest to wait, or -1 for no limit
  *
  * Return: 0, -ETIMEDOUT, -EFAULT if a kernel faulted or aborted, or -ENODEV.
@@ -322,7 +324,7 @@ enum ptxio_session_setting {
 	PTXIO_OPTIMISATION,
 	/* If not 0, the JIT keeps line numbers. */
 	PTXIO_LINE_INFO,
-	/* If not 0, the JIT keeps all debug information. */
+	/* If not 0, the JIT keeps all debug information, at level 0. */
 	PTXIO_DEBUG_INFO,
 	/*
 	 * The most threads in a block, 1 to 1024. The JIT then uses no more

@@ -34,6 +34,20 @@ test_the_stock_options_are_taken() {
 	expect_status 3 launch --stack-size=8192 -G "$probe" return 3
 }
 
+test_debug_information_turns_optimisation_off() {
+	expect_status 3 launch -O 2 -g -G "$probe" return 3
+}
+
+test_a_debug_build_runs_unless_a_level_is_asked_for() {
+	need "$CLANG"
+	echo 'int main(void) { return 3; }' >debug.c
+	ptxio-cc "$CLANG" -g -O0 debug.c -o debug
+	expect_match debug '^\.target .*debug'
+	expect_status 3 launch debug
+	expect_status 127 launch -O 2 debug
+	expect_match err 'ptimized debugging not supported'
+}
+
 test_auto_says_in_one_line_that_it_took_the_simulator() {
 	need_simulator
 	nvptx-run --device gpu "$probe" >/dev/null 2>&1 && skip "there is a GPU"

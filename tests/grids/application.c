@@ -165,6 +165,17 @@ calls_fail_before_an_attach_and_after_the_server_is_gone(void **state)
 	assert_int_equal(result_of(&fx->first), -PTXIO_ENOSYS);
 }
 
+static void a_non_blocking_stream_sees_an_attach_at_once(void **state)
+{
+	struct fixture *fx = *state;
+
+	furnish(&fx->second);
+	/* A first use after the attach would wait for its copies. */
+	find(&fx->second, "say");
+	CHECK(ptxio_server_attach(fx->server, fx->second.module));
+	assert_int_equal(say(fx->server, &fx->second, 1, 7), 2);
+}
+
 static void a_module_without_the_library_is_refused(void **state)
 {
 	struct fixture *fx = *state;
@@ -409,6 +420,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		TEST(calls_fail_before_an_attach_and_after_the_server_is_gone),
+		TEST(a_non_blocking_stream_sees_an_attach_at_once),
 		TEST(a_module_without_the_library_is_refused),
 		TEST(the_applications_own_loop_can_serve),
 		TEST(the_service_thread_serves_and_can_be_restarted),
@@ -426,5 +438,7 @@ int main(void)
 	};
 
 	setenv("PTXIO_SIM_DEVICES", "2", true);
+	/* A copy that an attach did not wait for then misses the kernel. */
+	setenv("PTXIO_SIM_MEMORY_MODEL", "weak", true);
 	return cmocka_run_group_tests(tests, start_cuda, stop_cuda);
 }
