@@ -7,6 +7,7 @@
 #define PTXIO_CUDA_API_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "src/cuda/lists.h"
 
@@ -44,21 +45,35 @@ typedef enum {
 	CUDA_JIT_INPUTS(CUDA_ENUMERATOR)
 } CUjitInputType;
 
+typedef enum {
+	CUDA_LIBRARY_OPTIONS(CUDA_ENUMERATOR)
+} CUlibraryOption;
+
+typedef enum {
+	CUDA_SEARCH_RESULTS(CUDA_ENUMERATOR)
+} CUdriverProcAddressQueryResult;
+
 enum {
 	CUDA_FLAGS(CUDA_ENUMERATOR)
 };
 
+typedef uint64_t cuuint64_t;
 typedef int CUdevice;
 typedef unsigned long long CUdeviceptr;
 typedef unsigned int CUlogIterator;
 typedef struct CUctx_st *CUcontext;
 typedef struct CUmod_st *CUmodule;
 typedef struct CUfunc_st *CUfunction;
+typedef struct CUlib_st *CUlibrary;
+typedef struct CUkern_st *CUkernel;
+typedef struct CUgreenCtx_st *CUgreenCtx;
 typedef struct CUstream_st *CUstream;
 typedef struct CUevent_st *CUevent;
 typedef struct CUarray_st *CUarray;
 typedef struct CUlinkState_st *CUlinkState;
 typedef struct CUctxCreateParams_st CUctxCreateParams;
+typedef struct CUexecAffinityParam_st CUexecAffinityParam;
+typedef struct CUlaunchAttribute_st CUlaunchAttribute;
 
 #define CUDA_FIELD(type, name) type name;
 
@@ -69,6 +84,10 @@ typedef struct {
 typedef struct {
 	CUDA_COPY_3D(CUDA_FIELD)
 } CUDA_MEMCPY3D;
+
+typedef struct {
+	CUDA_LAUNCH_CONFIG(CUDA_FIELD)
+} CUlaunchConfig;
 
 typedef struct CUuuid_st {
 	char bytes[16];
@@ -84,7 +103,7 @@ typedef size_t (*CUoccupancyB2DSize)(int block_size);
 #define CU_LAUNCH_PARAM_BUFFER_POINTER ((void *)0x01)
 #define CU_LAUNCH_PARAM_BUFFER_SIZE ((void *)0x02)
 
-#define CUDA_PROTOTYPE(name, ...) \
+#define CUDA_PROTOTYPE(name, since, ...) \
 	__attribute__((visibility("default"))) CUresult name(__VA_ARGS__);
 CUDA_FUNCTIONS(CUDA_PROTOTYPE)
 

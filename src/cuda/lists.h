@@ -148,25 +148,34 @@
 	X(CU_JIT_INPUT_OBJECT, 3)    \
 	X(CU_JIT_INPUT_LIBRARY, 4)
 
-#define CUDA_FLAGS(X)                          \
-	X(CU_CTX_SCHED_AUTO, 0x00)             \
-	X(CU_CTX_SCHED_SPIN, 0x01)             \
-	X(CU_CTX_SCHED_YIELD, 0x02)            \
-	X(CU_CTX_SCHED_BLOCKING_SYNC, 0x04)    \
-	X(CU_CTX_MAP_HOST, 0x08)               \
-	X(CU_MEMHOSTALLOC_PORTABLE, 0x01)      \
-	X(CU_MEMHOSTALLOC_DEVICEMAP, 0x02)     \
-	X(CU_MEMHOSTALLOC_WRITECOMBINED, 0x04) \
-	X(CU_MEMHOSTREGISTER_PORTABLE, 0x01)   \
-	X(CU_MEMHOSTREGISTER_DEVICEMAP, 0x02)  \
-	X(CU_MEM_ATTACH_GLOBAL, 0x1)           \
-	X(CU_STREAM_DEFAULT, 0x0)              \
-	X(CU_STREAM_NON_BLOCKING, 0x1)         \
-	X(CU_EVENT_DEFAULT, 0x0)               \
-	X(CU_EVENT_BLOCKING_SYNC, 0x1)         \
-	X(CU_EVENT_DISABLE_TIMING, 0x2)
+#define CUDA_LIBRARY_OPTIONS(X) X(CU_LIBRARY_BINARY_IS_PRESERVED, 1)
 
-/* X(type, name): the fields that describe a copy of several rows */
+#define CUDA_SEARCH_RESULTS(X)                     \
+	X(CU_GET_PROC_ADDRESS_SUCCESS, 0)          \
+	X(CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND, 1) \
+	X(CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT, 2)
+
+#define CUDA_FLAGS(X)                                         \
+	X(CU_GET_PROC_ADDRESS_LEGACY_STREAM, 0x1)             \
+	X(CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM, 0x2) \
+	X(CU_CTX_SCHED_AUTO, 0x00)                            \
+	X(CU_CTX_SCHED_MASK, 0x07)                            \
+	X(CU_CTX_FLAGS_MASK, 0xff)                            \
+	X(CU_MEMHOSTALLOC_PORTABLE, 0x01)                     \
+	X(CU_MEMHOSTALLOC_DEVICEMAP, 0x02)                    \
+	X(CU_MEMHOSTALLOC_WRITECOMBINED, 0x04)                \
+	X(CU_MEMHOSTREGISTER_PORTABLE, 0x01)                  \
+	X(CU_MEMHOSTREGISTER_DEVICEMAP, 0x02)                 \
+	X(CU_MEM_ATTACH_GLOBAL, 0x1)                          \
+	X(CU_MEM_ATTACH_HOST, 0x2)                            \
+	X(CU_STREAM_DEFAULT, 0x0)                             \
+	X(CU_STREAM_NON_BLOCKING, 0x1)                        \
+	X(CU_EVENT_DEFAULT, 0x0)                              \
+	X(CU_EVENT_BLOCKING_SYNC, 0x1)                        \
+	X(CU_EVENT_DISABLE_TIMING, 0x2)                       \
+	X(CU_EVENT_INTERPROCESS, 0x4)
+
+/* X(type, name): the fields that describe a copy of rows, or a launch */
 /* clang-format off */
 #define CUDA_END_2D(X, end, pointer) \
 	X(size_t, end##XInBytes) \
@@ -204,107 +213,163 @@
 	X(size_t, Depth)
 /* clang-format on */
 
-/* X(exported name, parameter types...); all return CUresult */
+#define CUDA_LAUNCH_CONFIG(X)           \
+	X(unsigned int, gridDimX)       \
+	X(unsigned int, gridDimY)       \
+	X(unsigned int, gridDimZ)       \
+	X(unsigned int, blockDimX)      \
+	X(unsigned int, blockDimY)      \
+	X(unsigned int, blockDimZ)      \
+	X(unsigned int, sharedMemBytes) \
+	X(CUstream, hStream)            \
+	X(CUlaunchAttribute *, attrs)   \
+	X(unsigned int, numAttrs)
+
+/*
+ * X(exported name, the CUDA version that brought it, parameter types...). All
+ * return CUresult. A function's versions are in order, up to CUDA 13.0's last.
+ */
 #define CUDA_FUNCTIONS(X)                                                      \
-	X(cuInit, unsigned int)                                                \
-	X(cuDriverGetVersion, int *)                                           \
-	X(cuGetExportTable, const void **, const CUuuid *)                     \
-	X(cuGetErrorName, CUresult, const char **)                             \
-	X(cuGetErrorString, CUresult, const char **)                           \
-	X(cuLogsCurrent, CUlogIterator *, unsigned int)                        \
-	X(cuLogsDumpToMemory, CUlogIterator *, char *, size_t *, unsigned int) \
-	X(cuDeviceGet, CUdevice *, int)                                        \
-	X(cuDeviceGetCount, int *)                                             \
-	X(cuDeviceGetName, char *, int, CUdevice)                              \
-	X(cuDeviceGetUuid_v2, CUuuid *, CUdevice)                              \
-	X(cuDeviceGetAttribute, int *, CUdevice_attribute, CUdevice)           \
-	X(cuDeviceComputeCapability, int *, int *, CUdevice)                   \
-	X(cuDeviceTotalMem_v2, size_t *, CUdevice)                             \
-	X(cuDevicePrimaryCtxRetain, CUcontext *, CUdevice)                     \
-	X(cuDevicePrimaryCtxRelease_v2, CUdevice)                              \
-	X(cuDevicePrimaryCtxGetState, CUdevice, unsigned int *, int *)         \
-	X(cuCtxCreate_v2, CUcontext *, unsigned int, CUdevice)                 \
-	X(cuCtxCreate_v4, CUcontext *, CUctxCreateParams *, unsigned int,      \
-	  CUdevice)                                                            \
-	X(cuCtxDestroy_v2, CUcontext)                                          \
-	X(cuCtxGetCurrent, CUcontext *)                                        \
-	X(cuCtxSetCurrent, CUcontext)                                          \
-	X(cuCtxPushCurrent_v2, CUcontext)                                      \
-	X(cuCtxPopCurrent_v2, CUcontext *)                                     \
-	X(cuCtxGetDevice, CUdevice *)                                          \
-	X(cuCtxGetLimit, size_t *, CUlimit)                                    \
-	X(cuCtxSetLimit, CUlimit, size_t)                                      \
-	X(cuCtxSynchronize, void)                                              \
-	X(cuLinkCreate_v2, unsigned int, CUjit_option *, void **,              \
+	X(cuInit, 2000, unsigned int)                                          \
+	X(cuDriverGetVersion, 2020, int *)                                     \
+	X(cuGetProcAddress, 11030, const char *, void **, int, cuuint64_t)     \
+	X(cuGetProcAddress_v2, 12000, const char *, void **, int, cuuint64_t,  \
+	  CUdriverProcAddressQueryResult *)                                    \
+	X(cuGetExportTable, 3000, const void **, const CUuuid *)               \
+	X(cuGetErrorName, 6000, CUresult, const char **)                       \
+	X(cuGetErrorString, 6000, CUresult, const char **)                     \
+	X(cuLogsCurrent, 12090, CUlogIterator *, unsigned int)                 \
+	X(cuLogsDumpToMemory, 12090, CUlogIterator *, char *, size_t *,        \
+	  unsigned int)                                                        \
+	X(cuDeviceGet, 2000, CUdevice *, int)                                  \
+	X(cuDeviceGetCount, 2000, int *)                                       \
+	X(cuDeviceGetName, 2000, char *, int, CUdevice)                        \
+	X(cuDeviceGetUuid_v2, 11040, CUuuid *, CUdevice)                       \
+	X(cuDeviceGetAttribute, 2000, int *, CUdevice_attribute, CUdevice)     \
+	X(cuDeviceComputeCapability, 2000, int *, int *, CUdevice)             \
+	X(cuDeviceTotalMem_v2, 3020, size_t *, CUdevice)                       \
+	X(cuDevicePrimaryCtxRetain, 7000, CUcontext *, CUdevice)               \
+	X(cuDevicePrimaryCtxRelease_v2, 11000, CUdevice)                       \
+	X(cuDevicePrimaryCtxReset_v2, 11000, CUdevice)                         \
+	X(cuDevicePrimaryCtxSetFlags_v2, 11000, CUdevice, unsigned int)        \
+	X(cuDevicePrimaryCtxGetState, 7000, CUdevice, unsigned int *, int *)   \
+	X(cuCtxCreate_v2, 3020, CUcontext *, unsigned int, CUdevice)           \
+	X(cuCtxCreate_v3, 11040, CUcontext *, CUexecAffinityParam *, int,      \
+	  unsigned int, CUdevice)                                              \
+	X(cuCtxCreate_v4, 12050, CUcontext *, CUctxCreateParams *,             \
+	  unsigned int, CUdevice)                                              \
+	X(cuCtxDestroy_v2, 4000, CUcontext)                                    \
+	X(cuCtxGetCurrent, 4000, CUcontext *)                                  \
+	X(cuCtxSetCurrent, 4000, CUcontext)                                    \
+	X(cuCtxPushCurrent_v2, 4000, CUcontext)                                \
+	X(cuCtxPopCurrent_v2, 4000, CUcontext *)                               \
+	X(cuCtxGetDevice, 2000, CUdevice *)                                    \
+	X(cuCtxGetDevice_v2, 13000, CUdevice *, CUcontext)                     \
+	X(cuCtxGetLimit, 3010, size_t *, CUlimit)                              \
+	X(cuCtxSetLimit, 3010, CUlimit, size_t)                                \
+	X(cuCtxSynchronize, 2000, void)                                        \
+	X(cuCtxSynchronize_v2, 13000, CUcontext)                               \
+	X(cuCtxGetStreamPriorityRange, 5050, int *, int *)                     \
+	X(cuLinkCreate, 5050, unsigned int, CUjit_option *, void **,           \
 	  CUlinkState *)                                                       \
-	X(cuLinkAddData_v2, CUlinkState, CUjitInputType, void *, size_t,       \
+	X(cuLinkCreate_v2, 6050, unsigned int, CUjit_option *, void **,        \
+	  CUlinkState *)                                                       \
+	X(cuLinkAddData, 5050, CUlinkState, CUjitInputType, void *, size_t,    \
 	  const char *, unsigned int, CUjit_option *, void **)                 \
-	X(cuLinkAddFile_v2, CUlinkState, CUjitInputType, const char *,         \
+	X(cuLinkAddData_v2, 6050, CUlinkState, CUjitInputType, void *, size_t, \
+	  const char *, unsigned int, CUjit_option *, void **)                 \
+	X(cuLinkAddFile_v2, 6050, CUlinkState, CUjitInputType, const char *,   \
 	  unsigned int, CUjit_option *, void **)                               \
-	X(cuLinkComplete, CUlinkState, void **, size_t *)                      \
-	X(cuLinkDestroy, CUlinkState)                                          \
-	X(cuModuleLoad, CUmodule *, const char *)                              \
-	X(cuModuleLoadData, CUmodule *, const void *)                          \
-	X(cuModuleLoadDataEx, CUmodule *, const void *, unsigned int,          \
+	X(cuLinkComplete, 5050, CUlinkState, void **, size_t *)                \
+	X(cuLinkDestroy, 5050, CUlinkState)                                    \
+	X(cuModuleLoad, 2000, CUmodule *, const char *)                        \
+	X(cuModuleLoadData, 2000, CUmodule *, const void *)                    \
+	X(cuModuleLoadDataEx, 2010, CUmodule *, const void *, unsigned int,    \
 	  CUjit_option *, void **)                                             \
-	X(cuModuleUnload, CUmodule)                                            \
-	X(cuModuleGetFunction, CUfunction *, CUmodule, const char *)           \
-	X(cuModuleGetGlobal_v2, CUdeviceptr *, size_t *, CUmodule,             \
+	X(cuModuleUnload, 2000, CUmodule)                                      \
+	X(cuModuleGetFunction, 2000, CUfunction *, CUmodule, const char *)     \
+	X(cuModuleGetGlobal_v2, 3020, CUdeviceptr *, size_t *, CUmodule,       \
 	  const char *)                                                        \
-	X(cuFuncGetAttribute, int *, CUfunction_attribute, CUfunction)         \
-	X(cuFuncSetAttribute, CUfunction, CUfunction_attribute, int)           \
-	X(cuOccupancyMaxPotentialBlockSize, int *, int *, CUfunction,          \
+	X(cuLibraryLoadData, 12000, CUlibrary *, const void *, CUjit_option *, \
+	  void **, unsigned int, CUlibraryOption *, void **, unsigned int)     \
+	X(cuLibraryLoadFromFile, 12000, CUlibrary *, const char *,             \
+	  CUjit_option *, void **, unsigned int, CUlibraryOption *, void **,   \
+	  unsigned int)                                                        \
+	X(cuLibraryUnload, 12000, CUlibrary)                                   \
+	X(cuLibraryGetModule, 12000, CUmodule *, CUlibrary)                    \
+	X(cuLibraryGetKernel, 12000, CUkernel *, CUlibrary, const char *)      \
+	X(cuKernelGetAttribute, 12000, int *, CUfunction_attribute, CUkernel,  \
+	  CUdevice)                                                            \
+	X(cuKernelGetFunction, 12000, CUfunction *, CUkernel)                  \
+	X(cuFuncGetAttribute, 2020, int *, CUfunction_attribute, CUfunction)   \
+	X(cuFuncSetAttribute, 9000, CUfunction, CUfunction_attribute, int)     \
+	X(cuOccupancyMaxPotentialBlockSize, 6050, int *, int *, CUfunction,    \
 	  CUoccupancyB2DSize, size_t, int)                                     \
-	X(cuOccupancyMaxActiveBlocksPerMultiprocessor, int *, CUfunction, int, \
-	  size_t)                                                              \
-	X(cuLaunchKernel, CUfunction, unsigned int, unsigned int,              \
+	X(cuOccupancyMaxActiveBlocksPerMultiprocessor, 6050, int *,            \
+	  CUfunction, int, size_t)                                             \
+	X(cuLaunchKernel, 4000, CUfunction, unsigned int, unsigned int,        \
 	  unsigned int, unsigned int, unsigned int, unsigned int,              \
 	  unsigned int, CUstream, void **, void **)                            \
-	X(cuLaunchHostFunc, CUstream, CUhostFn, void *)                        \
-	X(cuMemGetInfo_v2, size_t *, size_t *)                                 \
-	X(cuMemAlloc_v2, CUdeviceptr *, size_t)                                \
-	X(cuMemAllocPitch_v2, CUdeviceptr *, size_t *, size_t, size_t,         \
+	X(cuLaunchKernelEx, 11060, const CUlaunchConfig *, CUfunction,         \
+	  void **, void **)                                                    \
+	X(cuLaunchHostFunc, 10000, CUstream, CUhostFn, void *)                 \
+	X(cuMemGetInfo_v2, 3020, size_t *, size_t *)                           \
+	X(cuMemAlloc_v2, 3020, CUdeviceptr *, size_t)                          \
+	X(cuMemAllocPitch_v2, 3020, CUdeviceptr *, size_t *, size_t, size_t,   \
 	  unsigned int)                                                        \
-	X(cuMemAllocManaged, CUdeviceptr *, size_t, unsigned int)              \
-	X(cuMemFree_v2, CUdeviceptr)                                           \
-	X(cuMemGetAddressRange_v2, CUdeviceptr *, size_t *, CUdeviceptr)       \
-	X(cuPointerGetAttribute, void *, CUpointer_attribute, CUdeviceptr)     \
-	X(cuMemAllocHost_v2, void **, size_t)                                  \
-	X(cuMemHostAlloc, void **, size_t, unsigned int)                       \
-	X(cuMemFreeHost, void *)                                               \
-	X(cuMemHostRegister_v2, void *, size_t, unsigned int)                  \
-	X(cuMemHostUnregister, void *)                                         \
-	X(cuMemHostGetDevicePointer_v2, CUdeviceptr *, void *, unsigned int)   \
-	X(cuMemcpy, CUdeviceptr, CUdeviceptr, size_t)                          \
-	X(cuMemcpyAsync, CUdeviceptr, CUdeviceptr, size_t, CUstream)           \
-	X(cuMemcpyHtoD_v2, CUdeviceptr, const void *, size_t)                  \
-	X(cuMemcpyDtoH_v2, void *, CUdeviceptr, size_t)                        \
-	X(cuMemcpyDtoD_v2, CUdeviceptr, CUdeviceptr, size_t)                   \
-	X(cuMemcpyHtoDAsync_v2, CUdeviceptr, const void *, size_t, CUstream)   \
-	X(cuMemcpyDtoHAsync_v2, void *, CUdeviceptr, size_t, CUstream)         \
-	X(cuMemcpyDtoDAsync_v2, CUdeviceptr, CUdeviceptr, size_t, CUstream)    \
-	X(cuMemcpy2D_v2, const CUDA_MEMCPY2D *)                                \
-	X(cuMemcpy2DUnaligned_v2, const CUDA_MEMCPY2D *)                       \
-	X(cuMemcpy3D_v2, const CUDA_MEMCPY3D *)                                \
-	X(cuMemsetD8_v2, CUdeviceptr, unsigned char, size_t)                   \
-	X(cuMemsetD16_v2, CUdeviceptr, unsigned short, size_t)                 \
-	X(cuMemsetD32_v2, CUdeviceptr, unsigned int, size_t)                   \
-	X(cuMemsetD8Async, CUdeviceptr, unsigned char, size_t, CUstream)       \
-	X(cuMemsetD32Async, CUdeviceptr, unsigned int, size_t, CUstream)       \
-	X(cuStreamCreate, CUstream *, unsigned int)                            \
-	X(cuStreamDestroy_v2, CUstream)                                        \
-	X(cuStreamGetFlags, CUstream, unsigned int *)                          \
-	X(cuStreamGetCtx, CUstream, CUcontext *)                               \
-	X(cuStreamQuery, CUstream)                                             \
-	X(cuStreamSynchronize, CUstream)                                       \
-	X(cuStreamWaitEvent, CUstream, CUevent, unsigned int)                  \
-	X(cuStreamAddCallback, CUstream, CUstreamCallback, void *,             \
+	X(cuMemAllocManaged, 6000, CUdeviceptr *, size_t, unsigned int)        \
+	X(cuMemFree_v2, 3020, CUdeviceptr)                                     \
+	X(cuMemGetAddressRange_v2, 3020, CUdeviceptr *, size_t *, CUdeviceptr) \
+	X(cuPointerGetAttribute, 4000, void *, CUpointer_attribute,            \
+	  CUdeviceptr)                                                         \
+	X(cuPointerGetAttributes, 7000, unsigned int, CUpointer_attribute *,   \
+	  void **, CUdeviceptr)                                                \
+	X(cuMemAllocHost_v2, 3020, void **, size_t)                            \
+	X(cuMemHostAlloc, 2020, void **, size_t, unsigned int)                 \
+	X(cuMemFreeHost, 2000, void *)                                         \
+	X(cuMemHostRegister_v2, 6050, void *, size_t, unsigned int)            \
+	X(cuMemHostUnregister, 4000, void *)                                   \
+	X(cuMemHostGetDevicePointer_v2, 3020, CUdeviceptr *, void *,           \
 	  unsigned int)                                                        \
-	X(cuEventCreate, CUevent *, unsigned int)                              \
-	X(cuEventDestroy_v2, CUevent)                                          \
-	X(cuEventRecord, CUevent, CUstream)                                    \
-	X(cuEventQuery, CUevent)                                               \
-	X(cuEventSynchronize, CUevent)                                         \
-	X(cuEventElapsedTime_v2, float *, CUevent, CUevent)
+	X(cuMemcpy, 4000, CUdeviceptr, CUdeviceptr, size_t)                    \
+	X(cuMemcpyAsync, 4000, CUdeviceptr, CUdeviceptr, size_t, CUstream)     \
+	X(cuMemcpyHtoD_v2, 3020, CUdeviceptr, const void *, size_t)            \
+	X(cuMemcpyDtoH_v2, 3020, void *, CUdeviceptr, size_t)                  \
+	X(cuMemcpyDtoD_v2, 3020, CUdeviceptr, CUdeviceptr, size_t)             \
+	X(cuMemcpyHtoDAsync_v2, 3020, CUdeviceptr, const void *, size_t,       \
+	  CUstream)                                                            \
+	X(cuMemcpyDtoHAsync_v2, 3020, void *, CUdeviceptr, size_t, CUstream)   \
+	X(cuMemcpyDtoDAsync_v2, 3020, CUdeviceptr, CUdeviceptr, size_t,        \
+	  CUstream)                                                            \
+	X(cuMemcpy2D_v2, 3020, const CUDA_MEMCPY2D *)                          \
+	X(cuMemcpy2DUnaligned_v2, 3020, const CUDA_MEMCPY2D *)                 \
+	X(cuMemcpy3D_v2, 3020, const CUDA_MEMCPY3D *)                          \
+	X(cuMemcpy2DAsync_v2, 3020, const CUDA_MEMCPY2D *, CUstream)           \
+	X(cuMemcpy3DAsync_v2, 3020, const CUDA_MEMCPY3D *, CUstream)           \
+	X(cuMemsetD8_v2, 3020, CUdeviceptr, unsigned char, size_t)             \
+	X(cuMemsetD16_v2, 3020, CUdeviceptr, unsigned short, size_t)           \
+	X(cuMemsetD32_v2, 3020, CUdeviceptr, unsigned int, size_t)             \
+	X(cuMemsetD8Async, 3020, CUdeviceptr, unsigned char, size_t, CUstream) \
+	X(cuMemsetD16Async, 3020, CUdeviceptr, unsigned short, size_t,         \
+	  CUstream)                                                            \
+	X(cuMemsetD32Async, 3020, CUdeviceptr, unsigned int, size_t, CUstream) \
+	X(cuStreamCreate, 2000, CUstream *, unsigned int)                      \
+	X(cuStreamCreateWithPriority, 5050, CUstream *, unsigned int, int)     \
+	X(cuStreamDestroy_v2, 4000, CUstream)                                  \
+	X(cuStreamGetFlags, 5050, CUstream, unsigned int *)                    \
+	X(cuStreamGetCtx, 9020, CUstream, CUcontext *)                         \
+	X(cuStreamGetCtx_v2, 12050, CUstream, CUcontext *, CUgreenCtx *)       \
+	X(cuStreamQuery, 2000, CUstream)                                       \
+	X(cuStreamSynchronize, 2000, CUstream)                                 \
+	X(cuStreamWaitEvent, 3020, CUstream, CUevent, unsigned int)            \
+	X(cuStreamAddCallback, 5000, CUstream, CUstreamCallback, void *,       \
+	  unsigned int)                                                        \
+	X(cuEventCreate, 2000, CUevent *, unsigned int)                        \
+	X(cuEventDestroy_v2, 4000, CUevent)                                    \
+	X(cuEventRecord, 2000, CUevent, CUstream)                              \
+	X(cuEventQuery, 2000, CUevent)                                         \
+	X(cuEventSynchronize, 2000, CUevent)                                   \
+	X(cuEventElapsedTime, 2000, float *, CUevent, CUevent)                 \
+	X(cuEventElapsedTime_v2, 12080, float *, CUevent, CUevent)
 
 #endif

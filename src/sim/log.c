@@ -90,7 +90,8 @@ static size_t fetch(size_t from, char *buffer, size_t room)
 	while (from < journal.end)
 		buffer[size++] = journal.ring[from++ % LOG_SIZE];
 	buffer[size] = '\0';
-	journal.fetched = journal.end;
+	if (size)
+		journal.fetched = journal.end;
 	return size;
 }
 
@@ -107,15 +108,19 @@ CUresult cuLogsCurrent(CUlogIterator *iterator, unsigned int flags)
 CUresult cuLogsDumpToMemory(CUlogIterator *iterator, char *buffer, size_t *size,
 			    unsigned int flags)
 {
+	size_t from;
+	bool fits;
+
 	if (!buffer || !size || !*size || flags)
 		return CUDA_ERROR_INVALID_VALUE;
 	pthread_mutex_lock(&journal.lock);
-	*size = fetch(iterator && *iterator <= journal.end ? *iterator : 0,
-		      buffer, *size - 1);
-	if (iterator)
+	from = iterator && *iterator <= journal.end ? *iterator : 0;
+	*size = fetch(from, buffer, *size - 1);
+	fits = *size || from == journal.end;
+	if (iterator && fits)
 		*iterator = journal.end;
 	pthread_mutex_unlock(&journal.lock);
-	return CUDA_SUCCESS;
+	return fits ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
 __attribute__((destructor)) static void print_unfetched_errors(void)

@@ -1,5 +1,6 @@
 /* The Driver API: settings, memory, contexts, streams and launches. */
 #include <pthread.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -188,6 +189,19 @@ static void registered_and_managed_memory_are_reachable(STATE)
 	assert_int_equal(run(text, 1, 1), CUDA_ERROR_ILLEGAL_ADDRESS);
 }
 
+static void a_list_of_attributes_has_zeros_for_what_is_absent(STATE)
+{
+	CUpointer_attribute asked[] = { CU_POINTER_ATTRIBUTE_HOST_POINTER,
+					CU_POINTER_ATTRIBUTE_MEMORY_TYPE };
+	unsigned int types[] = { 9, 9 };
+	void *host = types, *answers[] = { (void *)&host, types };
+
+	CHECK(cuPointerGetAttributes(2, asked, answers, device.data));
+	assert_true(!host && types[0] == CU_MEMORYTYPE_DEVICE);
+	CHECK(cuPointerGetAttributes(2, asked, answers, (uintptr_t)asked));
+	assert_true(types[0] == 0 && types[1] == 9);
+}
+
 static void contexts_stack_and_keep_their_memory_apart(STATE)
 {
 	CUcontext primary, again, top;
@@ -210,7 +224,33 @@ static void contexts_stack_and_keep_their_memory_apart(STATE)
 	CHECK(cuDevicePrimaryCtxRelease_v2(0));
 	CHECK(cuDevicePrimaryCtxGetState(0, &flags, &active));
 	assert_false(active);
-	assert_int_equal(cuCtxSetCurrent(primary), CUDA_ERROR_INVALID_CONTEXT);
+	assert_int_equal(cuDevicePrimaryCtxRelease_v2(0),
+			 CUDA_ERROR_INVALID_CONTEXT);
+}
+
+static void the_primary_context_keeps_its_handle_when_reset(STATE)
+{
+	CUcontext primary, again;
+	CUdeviceptr address;
+	unsigned int flags;
+	int active;
+
+	CHECK(cuDevicePrimaryCtxRetain(&primary, 0));
+	CHECK(cuDevicePrimaryCtxRelease_v2(0));
+	CHECK(cuCtxPushCurrent_v2(primary));
+	assert_int_equal(cuMemAlloc_v2(&address, 1),
+			 CUDA_ERROR_CONTEXT_IS_DESTROYED);
+	CHECK(cuDevicePrimaryCtxRetain(&again, 0));
+	assert_ptr_equal(again, primary);
+	CHECK(cuMemAlloc_v2(&address, 1));
+
+	CHECK(cuDevicePrimaryCtxSetFlags_v2(0, 4));
+	CHECK(cuDevicePrimaryCtxReset_v2(0));
+	CHECK(cuDevicePrimaryCtxGetState(0, &flags, &active));
+	assert_true(flags == 4 && !active);
+	CHECK(cuCtxPopCurrent_v2(&again));
+	assert_int_equal(cuMemFree_v2(address), CUDA_ERROR_INVALID_VALUE);
+	CHECK(cuDevicePrimaryCtxRelease_v2(0));
 }
 
 static void releasing_the_primary_context_does_not_pop_it(STATE)
@@ -241,6 +281,94 @@ static void only_non_blocking_streams_pass_a_kernel(STATE)
 	open_gate();
 	CHECK(finish());
 	assert_int_equal(device.words[1], 9);
+}
+
+static void *query_own_stream(void *status)
+{
+	cuCtxSetCurrent(device.context);
+	*(CUresult *)status = cuStreamQuery(CU_STREAM_PER_THREAD);
+	return NULL;
+}
+
+static void each_thread_has_a_stream_that_the_legacy_one_waits_for(STATE)
+{
+	pthread_t other;
+	CUresult status;
+
+	launch(load_kernel(gated), 1, 1, CU_STREAM_PER_THREAD);
+	CHECK(pthread_create(&other, NULL, query_own_stream, &status));
+	pthread_join(other, NULL);
+	assert_int_equal(cuStreamQuery(CU_STREAM_PER_THREAD),
+			 CUDA_ERROR_NOT_READY);
+	assert_int_equal(cuStreamQuery(NULL), CUDA_ERROR_NOT_READY);
+	open_gate();
+	CHECK(status);
+}
+
+static void copies_and_fills_queue_behind_their_streams_kernel(STATE)
+{
+	CUstream stream = new_stream(CU_STREAM_NON_BLOCKING);
+
+	launch(load_kernel(gated), 1, 1, stream);
+	CHECK(cuMemsetD16Async(device.data + 10, 0x0302, 1, stream));
+	CHECK(cuMemcpy2DAsync_v2(
+		&(CUDA_MEMCPY2D){ .srcMemoryType = CU_MEMORYTYPE_DEVICE,
+				  .srcDevice = device.data + 8,
+				  .srcPitch = 2,
+				  .dstMemoryType = CU_MEMORYTYPE_DEVICE,
+				  .dstDevice = device.data,
+				  .dstPitch = 1,
+				  .WidthInBytes = 1,
+				  .Height = 2 },
+		stream));
+	open_gate();
+	CHECK(cuStreamSynchronize(stream));
+	CHECK(finish());
+	assert_int_equal(device.words[0], 0x0201);
+}
+
+static uint32_t seen_from(CUfunction reader, CUstream stream)
+{
+	launch(reader, 1, 1, stream);
+	CHECK(cuStreamSynchronize(stream));
+	return device.mapped[2];
+}
+
+static void under_weak_memory_a_plain_copy_or_fill_lands_late(STATE)
+{
+	CUstream blocking, free_running;
+	CUfunction reader;
+	uint32_t word = 1;
+
+	restart("MEMORY_MODEL=weak");
+	reader = load_kernel(
+		HEADER KERNEL("ld.u32 a, [data]; st.u32 [host+8], a;"));
+	blocking = new_stream(0);
+	free_running = new_stream(CU_STREAM_NON_BLOCKING);
+
+	CHECK(cuMemcpyHtoD_v2(device.data, &word, sizeof(word)));
+	word = 0;
+	assert_int_equal(seen_from(reader, free_running), 0);
+	assert_int_equal(seen_from(reader, blocking), 1);
+	CHECK(cuMemsetD32_v2(device.data, 2, 1));
+	assert_int_equal(seen_from(reader, free_running), 1);
+	CHECK(cuMemsetD32_v2(device.data, 3, 1));
+	while (cuStreamQuery(NULL) == CUDA_ERROR_NOT_READY)
+		sched_yield();
+	assert_int_equal(seen_from(reader, free_running), 3);
+}
+
+static void a_late_fill_reaches_a_kernel_that_is_waiting_for_it(STATE)
+{
+	CUstream stream;
+
+	restart("MEMORY_MODEL=weak");
+	stream = new_stream(CU_STREAM_NON_BLOCKING);
+	launch(load_kernel(HEADER KERNEL("l: ld.volatile.u32 a, [data];"
+					 "setp.eq.u32 p, a, 0; @p bra l;")),
+	       1, 1, stream);
+	CHECK(cuMemsetD8_v2(device.data, 1, 1));
+	CHECK(cuStreamSynchronize(stream));
 }
 
 static void kernels_of_two_streams_run_together(STATE)
@@ -284,6 +412,64 @@ static void events_order_streams_and_callbacks(STATE)
 	assert_int_equal(seen, 1);
 }
 
+static void wait_in_callback(void *status)
+{
+	*(CUresult *)status = cuCtxSynchronize_v2(device.context);
+}
+
+static void a_callback_may_not_call_the_driver(STATE)
+{
+	CUresult status = CUDA_SUCCESS;
+
+	CHECK(cuLaunchHostFunc(NULL, wait_in_callback, &status));
+	CHECK(cuCtxSynchronize());
+	assert_int_equal(status, CUDA_ERROR_NOT_PERMITTED);
+}
+
+static void only_the_first_use_of_a_kernel_waits(STATE)
+{
+	CUfunction waiter = load_kernel(gated), kernel;
+	CUstream stream = new_stream(CU_STREAM_NON_BLOCKING);
+	CUmodule module;
+	pthread_t opener;
+
+	CHECK(cuModuleLoadData(&module, gated));
+	launch(waiter, 1, 1, stream);
+	CHECK(pthread_create(&opener, NULL, open_gate_soon, NULL));
+	CHECK(cuModuleGetFunction(&kernel, module, "k"));
+	assert_int_equal(device.mapped[1], 1);
+	pthread_join(opener, NULL);
+
+	device.mapped[0] = 0;
+	launch(waiter, 1, 1, stream);
+	CHECK(cuModuleGetFunction(&kernel, module, "k"));
+	open_gate();
+}
+
+#define REFUSED(call) assert_int_equal(call, CUDA_ERROR_INVALID_VALUE)
+
+static void flags_and_kinds_are_checked(STATE)
+{
+	CUdeviceptr address;
+	CUcontext context;
+	CUevent event;
+
+	REFUSED(cuCtxCreate_v2(&context, CU_CTX_SCHED_MASK, 0));
+	REFUSED(cuCtxCreate_v2(&context, CU_CTX_FLAGS_MASK + 1, 0));
+	REFUSED(cuEventCreate(&event, CU_EVENT_INTERPROCESS));
+	REFUSED(cuEventCreate(&event, 8));
+	REFUSED(cuMemAllocManaged(&address, 1, 4));
+	REFUSED(cuMemcpy2D_v2(&(CUDA_MEMCPY2D){ 0 }));
+	REFUSED(cuMemcpyHtoD_v2(device.data, (char *)device.mapped + 4095, 2));
+	assert_int_equal(cuMemHostRegister_v2(&address, 1, 4),
+			 CUDA_ERROR_NOT_SUPPORTED);
+	assert_int_equal(cuLaunchKernelEx(&(CUlaunchConfig){ .numAttrs = 1 },
+					  NULL, NULL, NULL),
+			 CUDA_ERROR_NOT_SUPPORTED);
+	fetch_log();
+	expect_log("launch attributes");
+}
+
 static void freeing_and_blocking_launches_wait(STATE)
 {
 	for (int blocking = 0; blocking < 2; blocking++) {
@@ -322,7 +508,9 @@ static void launches_are_checked(STATE)
 	CHECK(cuFuncSetAttribute(
 		kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
 		65536));
-	CHECK(LAUNCH(1, 1, 65536));
+	CHECK(cuLaunchKernelEx(
+		&(CUlaunchConfig){ 1, 1, 1, 1, 1, 1, .sharedMemBytes = 65536 },
+		kernel, NULL, extra));
 	CHECK(finish());
 	assert_int_equal(device.words[0], 77);
 	CHECK(cuOccupancyMaxPotentialBlockSize(&blocks, &threads, kernel, NULL,
@@ -391,11 +579,22 @@ int main(void)
 		DEVICE_TEST(copies_stay_inside_allocations),
 		DEVICE_TEST(boxes_are_copied_row_by_row),
 		DEVICE_TEST(registered_and_managed_memory_are_reachable),
+		DEVICE_TEST(a_list_of_attributes_has_zeros_for_what_is_absent),
 		DEVICE_TEST(contexts_stack_and_keep_their_memory_apart),
 		DEVICE_TEST(releasing_the_primary_context_does_not_pop_it),
+		DEVICE_TEST(the_primary_context_keeps_its_handle_when_reset),
 		DEVICE_TEST(only_non_blocking_streams_pass_a_kernel),
+		DEVICE_TEST(
+			each_thread_has_a_stream_that_the_legacy_one_waits_for),
+		DEVICE_TEST(copies_and_fills_queue_behind_their_streams_kernel),
+		DEVICE_TEST(under_weak_memory_a_plain_copy_or_fill_lands_late),
+		DEVICE_TEST(
+			a_late_fill_reaches_a_kernel_that_is_waiting_for_it),
 		DEVICE_TEST(kernels_of_two_streams_run_together),
 		DEVICE_TEST(events_order_streams_and_callbacks),
+		DEVICE_TEST(a_callback_may_not_call_the_driver),
+		DEVICE_TEST(only_the_first_use_of_a_kernel_waits),
+		DEVICE_TEST(flags_and_kinds_are_checked),
 		DEVICE_TEST(freeing_and_blocking_launches_wait),
 		DEVICE_TEST(launches_are_checked),
 		DEVICE_TEST(an_image_can_be_loaded_twice),

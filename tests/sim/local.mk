@@ -12,6 +12,7 @@ tests_sim_libharness_a_SOURCES = tests/sim/harness.c tests/sim/harness.h
 
 UNIT_TESTS += tests/sim/driver.test tests/sim/faults.test \
 	tests/sim/instructions.test tests/sim/linking.test \
+	tests/sim/loading.test \
 	tests/sim/reader.test tests/sim/rounding.test tests/sim/warps.test
 
 tests_sim_driver_test_SOURCES = tests/sim/driver.c
@@ -26,6 +27,9 @@ tests_sim_instructions_test_LDFLAGS = $(SIM_RPATH)
 tests_sim_linking_test_SOURCES = tests/sim/linking.c
 tests_sim_linking_test_LDADD = $(SIM_TEST_LDADD)
 tests_sim_linking_test_LDFLAGS = $(SIM_RPATH)
+tests_sim_loading_test_SOURCES = tests/sim/loading.c
+tests_sim_loading_test_LDADD = $(SIM_TEST_LDADD)
+tests_sim_loading_test_LDFLAGS = $(SIM_RPATH)
 tests_sim_rounding_test_SOURCES = tests/sim/rounding.c
 tests_sim_rounding_test_LDADD = $(SIM_TEST_LDADD) -lm
 tests_sim_rounding_test_LDFLAGS = $(SIM_RPATH)
@@ -39,6 +43,7 @@ check_PROGRAMS += tests/sim/client
 tests_sim_client_LDADD = $(SIM_LIBRARY)
 tests_sim_client_LDFLAGS = $(SIM_RPATH)
 
-TESTS += tests/sim/compiled.sh
+TESTS += tests/sim/compiled.sh tests/sim/entries.sh
 EXTRA_DIST += tests/sim/compiled.sh tests/sim/declarations.c \
+	tests/sim/entries.sh \
 	tests/sim/mixture.c tests/sim/ordinary.cu tests/sim/printing.c

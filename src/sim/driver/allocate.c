@@ -87,8 +87,9 @@ CUresult cuMemAllocPitch_v2(CUdeviceptr *address, size_t *pitch, size_t width,
 CUresult cuMemAllocManaged(CUdeviceptr *address, size_t size,
 			   unsigned int flags)
 {
-	return flags ? allocate(SIM_MANAGED, size, address) :
-		       CUDA_ERROR_INVALID_VALUE;
+	if (flags != CU_MEM_ATTACH_GLOBAL && flags != CU_MEM_ATTACH_HOST)
+		return CUDA_ERROR_INVALID_VALUE;
+	return allocate(SIM_MANAGED, size, address);
 }
 
 CUresult cuMemFree_v2(CUdeviceptr address)
@@ -116,14 +117,16 @@ CUresult cuMemFreeHost(void *pointer)
 		       pointer ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS);
 }
 
-CUresult cuMemHostRegister_v2(void *pointer, size_t size,
-			      unsigned int flags __attribute__((unused)))
+CUresult cuMemHostRegister_v2(void *pointer, size_t size, unsigned int flags)
 {
 	SIM_ENTER_CONTEXT(context);
 
 	if (!pointer || !size || size > PTX_MAX_OBJECT ||
 	    (uintptr_t)pointer >= SIM_WINDOW_BASE)
 		return CUDA_ERROR_INVALID_VALUE;
+	if (flags &
+	    ~(CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP))
+		return CUDA_ERROR_NOT_SUPPORTED;
 	if (sim_find_host_range((uintptr_t)pointer, size))
 		return CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED;
 	return sim_register(&context->machine, pointer, size) ?
@@ -185,6 +188,24 @@ CUresult cuMemGetAddressRange_v2(CUdeviceptr *base, size_t *size,
 	return CUDA_SUCCESS;
 }
 
+/* How many bytes the answer has, or 0 for an unknown attribute. */
+static size_t size_of_attribute(CUpointer_attribute attribute)
+{
+	switch (attribute) {
+	case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
+	case CU_POINTER_ATTRIBUTE_IS_MANAGED:
+	case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
+		return sizeof(int);
+	case CU_POINTER_ATTRIBUTE_CONTEXT:
+	case CU_POINTER_ATTRIBUTE_DEVICE_POINTER:
+	case CU_POINTER_ATTRIBUTE_HOST_POINTER:
+	case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
+	case CU_POINTER_ATTRIBUTE_RANGE_SIZE:
+		return sizeof(void *);
+	}
+	return 0;
+}
+
 CUresult cuPointerGetAttribute(void *data, CUpointer_attribute attribute,
 			       CUdeviceptr address)
 {
@@ -223,6 +244,26 @@ CUresult cuPointerGetAttribute(void *data, CUpointer_attribute attribute,
 		break;
 	default:
 		return CUDA_ERROR_INVALID_VALUE;
+	}
+	return CUDA_SUCCESS;
+}
+
+/* Unlike the single query, this gives zeros for what a pointer lacks. */
+CUresult cuPointerGetAttributes(unsigned int count,
+				CUpointer_attribute *attributes, void **data,
+				CUdeviceptr address)
+{
+	if (!attributes || !data)
+		return CUDA_ERROR_INVALID_VALUE;
+	for (unsigned int i = 0; i < count; i++) {
+		size_t size = size_of_attribute(attributes[i]);
+		CUresult status =
+			cuPointerGetAttribute(data[i], attributes[i], address);
+
+		if (status == CUDA_ERROR_INVALID_VALUE && data[i] && size)
+			memset(data[i], 0, size);
+		else if (status)
+			return status;
 	}
 	return CUDA_SUCCESS;
 }

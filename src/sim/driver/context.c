@@ -16,10 +16,10 @@ static _Thread_local unsigned int current_count;
 
 static CUresult check_context(CUcontext context)
 {
-	if (sim_thread_in_callback)
-		return CUDA_ERROR_NOT_PERMITTED;
-	if (!sim_driver.process)
-		return CUDA_ERROR_NOT_INITIALIZED;
+	CUresult status = sim_check_initialised();
+
+	if (status || sim_is_primary(context))
+		return status;
 	return sim_has_handle(sim_driver.contexts, context) ?
 		       CUDA_SUCCESS :
 		       CUDA_ERROR_INVALID_CONTEXT;
@@ -30,15 +30,26 @@ static CUcontext top_context(void)
 	return current_count ? current[current_count - 1] : NULL;
 }
 
+/* NULL stands for the current context. */
+static CUresult find_active(CUcontext *context)
+{
+	CUresult status = sim_check_initialised();
+
+	if (!*context)
+		*context = top_context();
+	if (status || sim_has_handle(sim_driver.contexts, *context))
+		return status;
+	return *context ? CUDA_ERROR_CONTEXT_IS_DESTROYED :
+			  CUDA_ERROR_INVALID_CONTEXT;
+}
+
 CUresult sim_current_context(CUcontext *context)
 {
 	CUresult status;
 
-	*context = top_context();
-	status = check_context(*context);
-	if (status)
-		return *context ? CUDA_ERROR_CONTEXT_IS_DESTROYED : status;
-	return (*context)->error;
+	*context = NULL;
+	status = find_active(context);
+	return status ? status : (*context)->error;
 }
 
 uint64_t sim_free_memory(CUcontext context)
@@ -73,7 +84,7 @@ static CUresult set_limit(CUcontext context, CUlimit limit, size_t value)
 	return CUDA_SUCCESS;
 }
 
-static void destroy_context(CUcontext context)
+void sim_close_context(CUcontext context)
 {
 	sim_await_context(context);
 	sim_remove_handle(&sim_driver.contexts, &context->handle);
@@ -86,42 +97,56 @@ static void destroy_context(CUcontext context)
 	sim_charge(context, -S64(context->memory_used));
 	pthread_cond_destroy(&context->wakeup);
 	free(context->machine.output.ring);
-	free(context);
 }
 
-static CUresult create_context(CUcontext *result, CUdevice device)
+CUresult sim_open_context(CUcontext context, CUdevice device)
 {
-	CUcontext context = calloc(1, sizeof(*context));
 	CUresult status = CUDA_SUCCESS;
 
-	if (!context)
-		return CUDA_ERROR_OUT_OF_MEMORY;
-	context->device = device;
-	context->legacy.context = context;
+	*context = (struct CUctx_st){ .device = device,
+				      .legacy.context = context };
 	pthread_cond_init(&context->wakeup, NULL);
 	sim_machine_init(&context->machine, &sim_driver.settings);
 	sim_add_handle(&sim_driver.contexts, &context->handle);
 	for (int limit = 0; limit < SIM_LIMIT_COUNT && !status; limit++)
 		status = set_limit(context, limit, default_limits[limit]);
 	if (status)
-		destroy_context(context);
-	else
-		*result = context;
+		sim_close_context(context);
 	return status;
 }
 
-CUresult cuCtxCreate_v2(CUcontext *context,
-			unsigned int flags __attribute__((unused)),
-			CUdevice device)
+CUresult sim_check_context_flags(unsigned int flags)
+{
+	if (flags & ~CU_CTX_FLAGS_MASK ||
+	    __builtin_popcount(flags & CU_CTX_SCHED_MASK) > 1)
+		return CUDA_ERROR_INVALID_VALUE;
+	return CUDA_SUCCESS;
+}
+
+CUresult cuCtxCreate_v2(CUcontext *result, unsigned int flags, CUdevice device)
 {
 	SIM_LOCKED(sim_check_device(device));
+	CUcontext context;
 
-	if (!context || current_count == MAX_CONTEXT_STACK)
+	if (!result || sim_check_context_flags(flags) ||
+	    current_count == MAX_CONTEXT_STACK)
 		return CUDA_ERROR_INVALID_VALUE;
-	status = create_context(context, device);
-	if (!status)
-		current[current_count++] = *context;
+	context = malloc(sizeof(*context));
+	status = context ? sim_open_context(context, device) :
+			   CUDA_ERROR_OUT_OF_MEMORY;
+	if (status)
+		free(context);
+	else
+		*result = current[current_count++] = context;
 	return status;
+}
+
+CUresult cuCtxCreate_v3(CUcontext *context,
+			CUexecAffinityParam *affinities __attribute__((unused)),
+			int count, unsigned int flags, CUdevice device)
+{
+	return count ? CUDA_ERROR_NOT_SUPPORTED :
+		       cuCtxCreate_v2(context, flags, device);
 }
 
 CUresult cuCtxCreate_v4(CUcontext *context,
@@ -135,52 +160,12 @@ CUresult cuCtxDestroy_v2(CUcontext context)
 {
 	SIM_LOCKED(check_context(context));
 
-	if (context == sim_driver.devices[context->device].primary)
+	if (sim_is_primary(context))
 		return CUDA_ERROR_INVALID_CONTEXT;
 	if (top_context() == context)
 		current_count--;
-	destroy_context(context);
-	return CUDA_SUCCESS;
-}
-
-CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice ordinal)
-{
-	SIM_LOCKED(sim_check_device(ordinal));
-	struct sim_device *device = &sim_driver.devices[ordinal];
-
-	if (!context)
-		return CUDA_ERROR_INVALID_VALUE;
-	if (!device->primary)
-		status = create_context(&device->primary, ordinal);
-	device->primary_references += !status;
-	*context = device->primary;
-	return status;
-}
-
-CUresult cuDevicePrimaryCtxRelease_v2(CUdevice ordinal)
-{
-	SIM_LOCKED(sim_check_device(ordinal));
-	struct sim_device *device = &sim_driver.devices[ordinal];
-	CUcontext context = device->primary;
-
-	if (!context)
-		return CUDA_ERROR_INVALID_CONTEXT;
-	if (!--device->primary_references) {
-		device->primary = NULL;
-		destroy_context(context);
-	}
-	return CUDA_SUCCESS;
-}
-
-CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned int *flags,
-				    int *active)
-{
-	SIM_LOCKED(sim_check_device(device));
-
-	if (!flags || !active)
-		return CUDA_ERROR_INVALID_VALUE;
-	*flags = 0;
-	*active = sim_driver.devices[device].primary != NULL;
+	sim_close_context(context);
+	free(context);
 	return CUDA_SUCCESS;
 }
 
@@ -226,14 +211,19 @@ CUresult cuCtxPopCurrent_v2(CUcontext *context)
 	return CUDA_SUCCESS;
 }
 
-CUresult cuCtxGetDevice(CUdevice *device)
+CUresult cuCtxGetDevice_v2(CUdevice *device, CUcontext context)
 {
-	SIM_LOCKED(check_context(top_context()));
+	SIM_LOCKED(check_context(context ? context : top_context()));
 
 	if (!device)
 		return CUDA_ERROR_INVALID_VALUE;
-	*device = top_context()->device;
+	*device = (context ? context : top_context())->device;
 	return CUDA_SUCCESS;
+}
+
+CUresult cuCtxGetDevice(CUdevice *device)
+{
+	return cuCtxGetDevice_v2(device, NULL);
 }
 
 CUresult cuCtxGetLimit(size_t *value, CUlimit limit)
@@ -266,9 +256,14 @@ CUresult cuCtxSetLimit(CUlimit limit, size_t value)
 	return set_limit(context, limit, value);
 }
 
-CUresult cuCtxSynchronize(void)
+CUresult cuCtxSynchronize_v2(CUcontext context)
 {
-	SIM_ENTER_CONTEXT(context);
+	SIM_LOCKED(find_active(&context));
 
 	return sim_await_context(context);
+}
+
+CUresult cuCtxSynchronize(void)
+{
+	return cuCtxSynchronize_v2(NULL);
 }

@@ -3,16 +3,21 @@
 
 #include "src/sim/driver/driver.h"
 
-/* What each end of a copy may be, and whether the caller waits for it. */
+/* What each end of a copy may be, and whether the call is an Async one. */
 enum {
 	FROM_HOST = 1,
 	TO_HOST = 2,
 	ASYNC = 4,
 };
 
+static bool is_on_host(uint64_t address)
+{
+	return address < SIM_WINDOW_BASE;
+}
+
 struct end {
 	uint8_t *bytes;
-	bool pageable;
+	bool on_host, pageable;
 };
 
 static struct end resolve(uint64_t address, size_t size, bool may_be_host)
@@ -21,17 +26,26 @@ static struct end resolve(uint64_t address, size_t size, bool may_be_host)
 
 	if (region)
 		return (struct end){ region->host + (address - region->base),
-				     false };
-	if (may_be_host && address < SIM_WINDOW_BASE)
-		return (struct end){ (uint8_t *)address, true };
+				     is_on_host(address), false };
+	/* What starts in pinned memory must end there. */
+	if (may_be_host && is_on_host(address) &&
+	    !sim_client_region(address, 1))
+		return (struct end){ (uint8_t *)address, true, true };
 	return (struct end){ 0 };
 }
 
-static CUresult transfer(CUstream stream, struct sim_work *work, bool wait)
+/*
+ * A plain call that need not wait is done at once if it can be. Under weak
+ * memory it is late instead: a non-blocking stream may overtake it.
+ */
+static CUresult transfer(CUstream stream, struct sim_work *work, int how,
+			 bool wait)
 {
+	bool plain = !(how & ASYNC);
 	CUresult status;
 
-	if (wait && sim_stream_is_idle(stream)) {
+	work->late = plain && !wait && sim_driver.settings.weak_memory;
+	if ((wait || plain) && !work->late && sim_stream_is_idle(stream)) {
 		sim_flush_output(&stream->context->machine.output);
 		sim_run_transfer(work);
 		return CUDA_SUCCESS;
@@ -40,32 +54,46 @@ static CUresult transfer(CUstream stream, struct sim_work *work, bool wait)
 	return status || !wait ? status : sim_await_stream(stream);
 }
 
-/* Pageable memory is staged on the way in, and waited for on the way out. */
+/* NVIDIA's "API synchronization behavior" has the cases. */
+static bool copy_waits(struct end target, struct end source, int how)
+{
+	if (target.pageable || (target.on_host && source.on_host))
+		return true;
+	if (how & ASYNC)
+		return false;
+	if (source.pageable)
+		return !sim_driver.settings.weak_memory;
+	return target.on_host || source.on_host;
+}
+
 static CUresult copy(uint64_t to, uint64_t from, size_t size, CUstream handle,
 		     int how)
 {
 	SIM_ENTER_CONTEXT(context);
-	struct end target = resolve(to, size, how & TO_HOST);
-	struct end source = resolve(from, size, how & FROM_HOST);
-	struct sim_work work = { .kind = SIM_COPY,
-				 .transfer = { .to = target.bytes,
-					       .from = source.bytes,
-					       .size = size } };
-	bool wait = !(how & ASYNC) || target.pageable;
+	struct sim_work work = { .kind = SIM_COPY, .transfer.size = size };
+	struct end target, source;
 	CUstream stream;
+	bool wait;
 
 	status = sim_find_stream(context, handle, &stream);
+	if (!status && size && !(how & ASYNC) && is_on_host(from))
+		status = sim_await_stream(stream);
 	if (status || !size)
 		return status;
+	target = resolve(to, size, how & TO_HOST);
+	source = resolve(from, size, how & FROM_HOST);
 	if (!target.bytes || !source.bytes)
 		return CUDA_ERROR_INVALID_VALUE;
+	work.transfer.to = target.bytes;
+	work.transfer.from = source.bytes;
+	wait = copy_waits(target, source, how);
 	if (!wait && source.pageable) {
 		work.owned = malloc(size);
 		if (!work.owned)
 			return CUDA_ERROR_OUT_OF_MEMORY;
 		work.transfer.from = memcpy(work.owned, source.bytes, size);
 	}
-	return transfer(stream, &work, wait);
+	return transfer(stream, &work, how, wait);
 }
 
 CUresult cuMemcpy(CUdeviceptr to, CUdeviceptr from, size_t size)
@@ -114,11 +142,13 @@ CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, size_t size,
 
 /* One end of a box of rows: its first byte, and the steps between rows. */
 struct box_end {
+	CUmemorytype type;
 	uint64_t start, row, layer;
 };
 
 #define BOX_END(box, end, z, height)                                         \
-	((struct box_end){ ((box)->end##MemoryType == CU_MEMORYTYPE_HOST ?   \
+	((struct box_end){ (box)->end##MemoryType,                           \
+			   ((box)->end##MemoryType == CU_MEMORYTYPE_HOST ?   \
 				    (uintptr_t)(box)->end##Host :            \
 				    (box)->end##Device) +                    \
 				   (box)->end##XInBytes +                    \
@@ -126,48 +156,75 @@ struct box_end {
 					   ((box)->end##Y + (height) * (z)), \
 			   (box)->end##Pitch, (box)->end##Pitch * (height) })
 
-#define BOX_HOW(box)                                                      \
-	(((box)->srcMemoryType == CU_MEMORYTYPE_DEVICE ? 0 : FROM_HOST) | \
-	 ((box)->dstMemoryType == CU_MEMORYTYPE_DEVICE ? 0 : TO_HOST))
+/* There are no CUDA arrays. */
+static bool is_valid(const struct box_end *end, size_t width, size_t height)
+{
+	return (end->type == CU_MEMORYTYPE_HOST ||
+		end->type == CU_MEMORYTYPE_DEVICE ||
+		end->type == CU_MEMORYTYPE_UNIFIED) &&
+	       (height <= 1 || width <= end->row);
+}
 
 static CUresult copy_box(struct box_end to, struct box_end from, size_t width,
-			 size_t height, size_t depth, int how)
+			 size_t height, size_t depth, CUstream stream, int how)
 {
 	CUresult status = CUDA_SUCCESS;
 
-	if (height > 1 && (width > to.row || width > from.row))
+	if (!is_valid(&to, width, height) || !is_valid(&from, width, height))
 		return CUDA_ERROR_INVALID_VALUE;
+	how |= (from.type == CU_MEMORYTYPE_DEVICE ? 0 : FROM_HOST) |
+	       (to.type == CU_MEMORYTYPE_DEVICE ? 0 : TO_HOST);
 	for (size_t z = 0; z < depth && !status; z++)
 		for (size_t y = 0; y < height && !status; y++)
 			status =
 				copy(to.start + z * to.layer + y * to.row,
 				     from.start + z * from.layer + y * from.row,
-				     width, NULL, how);
+				     width, stream, how);
 	return status;
 }
 
-CUresult cuMemcpy2D_v2(const CUDA_MEMCPY2D *box)
+static CUresult copy_2d(const CUDA_MEMCPY2D *box, CUstream stream, int how)
 {
 	if (!box)
 		return CUDA_ERROR_INVALID_VALUE;
 	return copy_box(BOX_END(box, dst, 0, box->Height),
 			BOX_END(box, src, 0, box->Height), box->WidthInBytes,
-			box->Height, 1, BOX_HOW(box));
+			box->Height, 1, stream, how);
 }
 
-CUresult cuMemcpy2DUnaligned_v2(const CUDA_MEMCPY2D *box)
-{
-	return cuMemcpy2D_v2(box);
-}
-
-CUresult cuMemcpy3D_v2(const CUDA_MEMCPY3D *box)
+static CUresult copy_3d(const CUDA_MEMCPY3D *box, CUstream stream, int how)
 {
 	if (!box)
 		return CUDA_ERROR_INVALID_VALUE;
 	return copy_box(BOX_END(box, dst, box->dstZ, box->dstHeight),
 			BOX_END(box, src, box->srcZ, box->srcHeight),
-			box->WidthInBytes, box->Height, box->Depth,
-			BOX_HOW(box));
+			box->WidthInBytes, box->Height, box->Depth, stream,
+			how);
+}
+
+CUresult cuMemcpy2D_v2(const CUDA_MEMCPY2D *box)
+{
+	return copy_2d(box, NULL, 0);
+}
+
+CUresult cuMemcpy2DUnaligned_v2(const CUDA_MEMCPY2D *box)
+{
+	return copy_2d(box, NULL, 0);
+}
+
+CUresult cuMemcpy2DAsync_v2(const CUDA_MEMCPY2D *box, CUstream stream)
+{
+	return copy_2d(box, stream, ASYNC);
+}
+
+CUresult cuMemcpy3D_v2(const CUDA_MEMCPY3D *box)
+{
+	return copy_3d(box, NULL, 0);
+}
+
+CUresult cuMemcpy3DAsync_v2(const CUDA_MEMCPY3D *box, CUstream stream)
+{
+	return copy_3d(box, stream, ASYNC);
 }
 
 static CUresult fill(uint64_t to, uint32_t pattern, uint32_t pattern_size,
@@ -187,9 +244,7 @@ static CUresult fill(uint64_t to, uint32_t pattern, uint32_t pattern_size,
 	if (!work.transfer.to || count > PTX_MAX_OBJECT || to % pattern_size)
 		return CUDA_ERROR_INVALID_VALUE;
 	/* Even the plain forms return at once if the memory is the device's. */
-	return transfer(stream, &work,
-			!(how & ASYNC) && (to < SIM_WINDOW_BASE ||
-					   sim_stream_is_idle(stream)));
+	return transfer(stream, &work, how, !(how & ASYNC) && is_on_host(to));
 }
 
 CUresult cuMemsetD8_v2(CUdeviceptr to, unsigned char value, size_t count)
@@ -209,6 +264,12 @@ CUresult cuMemsetD32_v2(CUdeviceptr to, unsigned int value, size_t count)
 
 CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t count,
 			 CUstream stream)
+{
+	return fill(to, value, sizeof(value), count, stream, ASYNC);
+}
+
+CUresult cuMemsetD16Async(CUdeviceptr to, unsigned short value, size_t count,
+			  CUstream stream)
 {
 	return fill(to, value, sizeof(value), count, stream, ASYNC);
 }

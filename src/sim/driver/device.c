@@ -23,13 +23,17 @@ void sim_unlock(const int *held __attribute__((unused)))
 
 CUresult sim_check_initialised(void)
 {
+	if (sim_thread_in_callback)
+		return CUDA_ERROR_NOT_PERMITTED;
 	return sim_driver.process ? CUDA_SUCCESS : CUDA_ERROR_NOT_INITIALIZED;
 }
 
 CUresult sim_check_device(CUdevice device)
 {
-	if (!sim_driver.process)
-		return CUDA_ERROR_NOT_INITIALIZED;
+	CUresult status = sim_check_initialised();
+
+	if (status)
+		return status;
 	return (unsigned int)device < sim_driver.settings.devices ?
 		       CUDA_SUCCESS :
 		       CUDA_ERROR_INVALID_DEVICE;

@@ -7,6 +7,7 @@
 
 #include <sys/types.h>
 
+#include "src/sim/driver/options.h"
 #include "src/sim/run/machine.h"
 
 #define SIM_LIMIT_COUNT (CU_LIMIT_MALLOC_HEAP_SIZE + 1)
@@ -37,6 +38,7 @@ struct sim_work {
 	struct sim_work *next;
 	uint64_t serial;
 	bool started;
+	bool late;   /* a transfer that waits until it is due */
 	void *owned; /* freed with the work */
 	struct sim_marker *marker;
 	union {
@@ -61,6 +63,7 @@ struct CUstream_st {
 	CUcontext context;
 	CUstream next; /* in its context */
 	unsigned int flags;
+	pid_t thread; /* whose CU_STREAM_PER_THREAD it is, or 0 */
 	struct sim_work *first, *last;
 	unsigned int waiters;
 	bool destroyed;
@@ -76,6 +79,7 @@ struct CUevent_st {
 struct CUmod_st {
 	struct sim_handle handle;
 	CUcontext context;
+	CUlibrary library; /* that it was loaded for, or NULL */
 	struct sim_program program;
 };
 
@@ -87,7 +91,8 @@ struct CUctx_st {
 	uint64_t memory_used;
 	struct CUstream_st legacy; /* the first of its streams */
 	uint64_t work_serial;
-	unsigned int users; /* threads that wait inside the driver */
+	uint64_t last_late, last_due; /* serials of late transfers */
+	unsigned int users;	      /* threads that wait inside the driver */
 
 	pthread_t worker;
 	pthread_cond_t wakeup;
@@ -98,8 +103,10 @@ struct CUctx_st {
 
 struct sim_device {
 	uint64_t memory_used;
-	CUcontext primary;
-	unsigned int primary_references;
+	/* It keeps its handle, but is among the contexts only while active. */
+	struct CUctx_st primary;
+	unsigned int primary_references, primary_flags;
+	bool primary_is_closing;
 };
 
 struct sim_driver {
@@ -109,6 +116,7 @@ struct sim_driver {
 	struct sim_settings settings;
 	struct sim_device devices[SIM_MAX_DEVICES];
 	struct sim_handle *contexts, *streams, *events, *modules, *links;
+	struct sim_handle *libraries, *kernels;
 };
 
 extern struct sim_driver sim_driver;
@@ -141,6 +149,13 @@ CUresult sim_current_context(CUcontext *context);
 uint64_t sim_free_memory(CUcontext context);
 /* Takes memory from the device, or with a negative size returns it. */
 bool sim_charge(CUcontext context, int64_t size);
+CUresult sim_check_context_flags(unsigned int flags);
+/* These fill and empty a context whose storage is the caller's. */
+CUresult sim_open_context(CUcontext context, CUdevice device);
+void sim_close_context(CUcontext context);
+
+/* primary.c */
+bool sim_is_primary(CUcontext context);
 
 /* allocate.c: the region with the whole range, if the host may name it. */
 const struct sim_region *sim_client_region(uint64_t address, uint64_t size);
@@ -157,30 +172,34 @@ void sim_drop_marker(struct sim_marker *marker);
 CUresult sim_submit(CUstream stream, struct sim_work *work);
 /* Whether work submitted now would have nothing to wait for. */
 bool sim_stream_is_idle(CUstream stream);
+/* Whether its work is done. Asking makes sure that it will be. */
+bool sim_poll_stream(CUstream stream);
 CUresult sim_await_stream(CUstream stream);
 CUresult sim_await_context(CUcontext context);
 CUresult sim_await_marker(CUcontext context, struct sim_marker *marker);
 void sim_stop_worker(CUcontext context);
 void sim_run_transfer(const struct sim_work *work);
 
-/* module.c */
+/* module.c; the loads first wait for the context's work. */
+CUresult sim_load_module(CUcontext context, const void *image,
+			 const struct sim_jit *jit, CUmodule *module);
+CUresult sim_load_kernel(CUmodule module, const char *name,
+			 CUfunction *function);
+CUresult sim_unload_module(CUmodule module);
 void sim_release_modules(CUcontext context);
 /* The kernel behind a function of the context's modules, or NULL. */
 struct sim_kernel *sim_find_kernel(CUcontext context, CUfunction function);
 
-/* jit.c */
-struct sim_jit_log {
-	struct sim_jit_buffer {
-		char *text;
-		size_t size;
-	} errors, info;
-};
+/* library.c: if *@function is a CUkernel, makes it the context's function. */
+CUresult sim_resolve_kernel(CUcontext context, CUfunction *function);
 
-CUresult sim_read_jit_options(struct sim_jit_log *log, unsigned int count,
-			      CUjit_option *options, void **values);
+/* jit.c */
 /* Links a PTX text, or an image that cuLinkComplete made. */
 CUresult sim_build_module(CUcontext context, const void *image,
-			  const struct sim_jit_log *log, CUmodule *module);
+			  const struct sim_jit *jit, CUmodule *module);
+/* The size of either, with its last NUL. Refuses machine code. */
+CUresult sim_measure_image(const char *image, const struct sim_jit *jit,
+			   size_t *size);
 void sim_discard_module(CUmodule module);
 void sim_forget_links(CUcontext context);
 /* A file's bytes with a NUL after them, for free(); or NULL. */

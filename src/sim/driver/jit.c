@@ -6,13 +6,12 @@
 #include <stdlib.h>
 
 #include "src/sim/driver/driver.h"
-#include "src/sim/log.h"
 
 #define IMAGE_MAGIC "\177ptxio-sim image 1"
 
 struct CUlinkState_st {
 	struct sim_handle handle;
-	struct sim_jit_log log;
+	struct sim_jit jit;
 	FILE *stream; /* writes the image, until it is complete */
 	char *image;
 	size_t image_size;
@@ -20,50 +19,12 @@ struct CUlinkState_st {
 	CUmodule module; /* the image, already linked, until it is loaded */
 };
 
-CUresult sim_read_jit_options(struct sim_jit_log *log, unsigned int count,
-			      CUjit_option *options, void **values)
+static CUresult refuse_machine_code(const struct sim_jit *jit)
 {
-	*log = (struct sim_jit_log){ 0 };
-	if (count && (!options || !values))
-		return CUDA_ERROR_INVALID_VALUE;
-	for (unsigned int i = 0; i < count; i++) {
-		struct sim_jit_buffer *buffer =
-			options[i] >= CU_JIT_ERROR_LOG_BUFFER ? &log->errors :
-								&log->info;
-
-		if (options[i] == CU_JIT_ERROR_LOG_BUFFER ||
-		    options[i] == CU_JIT_INFO_LOG_BUFFER) {
-			buffer->text = values[i];
-		} else if (options[i] == CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES ||
-			   options[i] == CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES) {
-			buffer->size = (unsigned int)(uintptr_t)values[i];
-		}
-	}
-	if (log->errors.text && log->errors.size)
-		*log->errors.text = '\0';
-	if (log->info.text && log->info.size)
-		*log->info.text = '\0';
-	return CUDA_SUCCESS;
-}
-
-/* A client that asked for no log finds the errors in the driver's. */
-static CUresult report(const struct sim_jit_log *log, CUresult status,
-		       const char *lines)
-{
-	if (log->errors.text && log->errors.size) {
-		snprintf(log->errors.text, log->errors.size, "%s", lines);
-		return status;
-	}
-	for (const char *end; (end = strchr(lines, '\n')); lines = end + 1)
-		sim_log("%.*s", (int)(end - lines), lines);
-	return status;
-}
-
-static CUresult refuse_machine_code(const struct sim_jit_log *log)
-{
-	return report(log, CUDA_ERROR_NO_BINARY_FOR_GPU,
-		      "error: the simulator runs PTX text, not cubins or "
-		      "fatbins\n");
+	return sim_jit_report(
+		jit, CUDA_ERROR_NO_BINARY_FOR_GPU,
+		"error: the simulator runs PTX text, not cubins or "
+		"fatbins\n");
 }
 
 void sim_discard_module(CUmodule module)
@@ -73,11 +34,32 @@ void sim_discard_module(CUmodule module)
 	free(module);
 }
 
+/* As ptxas does, this refuses to optimise what is to be debugged, if told to.
+ */
+static CUresult check_level(const struct sim_program *program,
+			    const struct sim_jit *jit)
+{
+	bool debug = jit->debug;
+
+	for (size_t i = 0; i < program->unit_count; i++) {
+		const struct ptx_module *unit = &program->units[i].module;
+
+		debug |= !!memmem(unit->text + unit->header.start,
+				  unit->header.end - unit->header.start,
+				  "debug", strlen("debug"));
+	}
+	if (!debug || !jit->stated_level)
+		return CUDA_SUCCESS;
+	return sim_jit_report(jit, CUDA_ERROR_INVALID_PTX,
+			      "error: optimized debugging not supported\n");
+}
+
 static CUresult link_sources(CUcontext context,
 			     const struct sim_source *sources, size_t count,
-			     const struct sim_jit_log *log, CUmodule *result)
+			     const struct sim_jit *jit, CUmodule *result)
 {
 	CUmodule module = calloc(1, sizeof(*module));
+	uint64_t start = sim_clock();
 	CUresult status;
 
 	if (!module)
@@ -88,17 +70,18 @@ static CUresult link_sources(CUcontext context,
 	module->program.memory_limit = sim_free_memory(context);
 	status = sim_link(&module->program, sources, count);
 	sim_charge(context, module->program.memory_used);
-	if (status) {
-		report(log, status, module->program.errors);
+	sim_jit_report_time(jit, sim_clock() - start);
+	status = status ? sim_jit_report(jit, status, module->program.errors) :
+			  check_level(&module->program, jit);
+	if (status)
 		sim_discard_module(module);
-	} else {
+	else
 		*result = module;
-	}
 	return status;
 }
 
 static CUresult link_image(CUcontext context, const char *image,
-			   const struct sim_jit_log *log, CUmodule *module)
+			   const struct sim_jit *jit, CUmodule *module)
 {
 	struct sim_source *sources = NULL;
 	CUresult status = CUDA_SUCCESS;
@@ -117,7 +100,7 @@ static CUresult link_image(CUcontext context, const char *image,
 		image = source->text + source->size + 1;
 	}
 	if (!status)
-		status = link_sources(context, sources, count, log, module);
+		status = link_sources(context, sources, count, jit, module);
 	free(sources);
 	return status;
 }
@@ -138,21 +121,39 @@ static CUmodule take_linked_module(CUcontext context, const void *image)
 	return NULL;
 }
 
-CUresult sim_build_module(CUcontext context, const void *image,
-			  const struct sim_jit_log *log, CUmodule *module)
+CUresult sim_measure_image(const char *image, const struct sim_jit *jit,
+			   size_t *size)
 {
-	struct sim_source source = { "input", image, 0 };
-
 	if (!strncmp(image, "\177ELF", 4) ||
 	    !strncmp(image, "\x50\xed\x55\xba", 4) ||
 	    !strncmp(image, "\xb1\x43\x62\x46", 4))
-		return refuse_machine_code(log);
-	if (strcmp(image, IMAGE_MAGIC) != 0) {
-		source.size = strlen(image);
-		return link_sources(context, &source, 1, log, module);
+		return refuse_machine_code(jit);
+	*size = strlen(image) + 1;
+	if (strcmp(image, IMAGE_MAGIC) != 0)
+		return CUDA_SUCCESS;
+	while (image[*size]) {
+		*size += strlen(image + *size) + 1;
+		*size += strlen(image + *size) + 1;
 	}
+	++*size;
+	return CUDA_SUCCESS;
+}
+
+CUresult sim_build_module(CUcontext context, const void *image,
+			  const struct sim_jit *jit, CUmodule *module)
+{
+	size_t size;
+	CUresult status = sim_measure_image(image, jit, &size);
+
+	if (status)
+		return status;
+	if (strcmp(image, IMAGE_MAGIC) != 0)
+		return link_sources(
+			context,
+			&(struct sim_source){ "input", image, size - 1 }, 1,
+			jit, module);
 	*module = take_linked_module(context, image);
-	return *module ? CUDA_SUCCESS : link_image(context, image, log, module);
+	return *module ? CUDA_SUCCESS : link_image(context, image, jit, module);
 }
 
 void sim_forget_links(CUcontext context)
@@ -172,10 +173,10 @@ CUresult cuLinkCreate_v2(unsigned int count, CUjit_option *options,
 			 void **values, CUlinkState *result)
 {
 	SIM_ENTER_CONTEXT(context);
-	struct sim_jit_log log;
+	struct sim_jit jit;
 	CUlinkState link;
 
-	if (!result || sim_read_jit_options(&log, count, options, values))
+	if (!result || sim_read_jit_options(&jit, count, options, values))
 		return CUDA_ERROR_INVALID_VALUE;
 	link = calloc(1, sizeof(*link));
 	if (link)
@@ -184,7 +185,7 @@ CUresult cuLinkCreate_v2(unsigned int count, CUjit_option *options,
 		free(link);
 		return CUDA_ERROR_OUT_OF_MEMORY;
 	}
-	link->log = log;
+	link->jit = jit;
 	fwrite(IMAGE_MAGIC, 1, sizeof(IMAGE_MAGIC), link->stream);
 	sim_add_handle(&sim_driver.links, &link->handle);
 	*result = link;
@@ -199,24 +200,30 @@ static CUresult check_link(CUlinkState link)
 }
 
 CUresult cuLinkAddData_v2(CUlinkState link, CUjitInputType type, void *data,
-			  size_t size, const char *name,
-			  unsigned int count __attribute__((unused)),
-			  CUjit_option *options __attribute__((unused)),
-			  void **values __attribute__((unused)))
+			  size_t size, const char *name, unsigned int count,
+			  CUjit_option *options, void **values)
 {
 	SIM_LOCKED(check_link(link));
+	struct sim_jit own;
 
-	if (!data || !size || !link->stream)
+	/* Results go through the link's options alone. */
+	if (!data || !size || !link->stream ||
+	    sim_read_jit_options(&own, count, options, values) ||
+	    own.errors.text || own.info.text || own.wall_time)
 		return CUDA_ERROR_INVALID_VALUE;
 	if (type != CU_JIT_INPUT_PTX)
-		return refuse_machine_code(&link->log);
+		return refuse_machine_code(&link->jit);
+	/* The size need not count the NUL. */
+	if (strnlen(data, size + 1) > size)
+		return sim_jit_report(&link->jit, CUDA_ERROR_INVALID_PTX,
+				      "error: PTX must end in a NUL\n");
 	link->input_count++;
 	if (name && *name)
 		fputs(name, link->stream);
 	else
 		fprintf(link->stream, "input %u", link->input_count);
 	fputc('\0', link->stream);
-	fwrite(data, 1, strnlen(data, size), link->stream);
+	fputs(data, link->stream);
 	fputc('\0', link->stream);
 	return ferror(link->stream) ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_SUCCESS;
 }
@@ -269,7 +276,7 @@ CUresult cuLinkComplete(CUlinkState link, void **image, size_t *size)
 	link->stream = NULL;
 	if (lost || !link->image)
 		return CUDA_ERROR_OUT_OF_MEMORY;
-	status = link_image(context, link->image, &link->log, &link->module);
+	status = link_image(context, link->image, &link->jit, &link->module);
 	*image = status ? NULL : link->image;
 	if (size)
 		*size = status ? 0 : link->image_size;
@@ -291,9 +298,6 @@ CUresult cuLinkDestroy(CUlinkState link)
 }
 
 /* libgomp's plugin insists on these names, though it calls the newer ones. */
+__attribute__((alias("cuLinkCreate_v2"))) __typeof__(cuLinkCreate) cuLinkCreate;
 __attribute__((
-	visibility("default"),
-	alias("cuLinkCreate_v2"))) __typeof__(cuLinkCreate_v2) cuLinkCreate;
-__attribute__((
-	visibility("default"),
-	alias("cuLinkAddData_v2"))) __typeof__(cuLinkAddData_v2) cuLinkAddData;
+	alias("cuLinkAddData_v2"))) __typeof__(cuLinkAddData) cuLinkAddData;

@@ -3,15 +3,28 @@
 #include <stdlib.h>
 
 #include "src/sim/driver/driver.h"
+#include "src/sim/log.h"
 
 /* No registers are allocated, so every kernel claims what fills a block. */
 #define REGISTERS_PER_THREAD (SIM_REGISTER_FILE / SIM_MAX_BLOCK_THREADS)
 
-#define ENTER_KERNEL(context, kernel, function)                           \
-	SIM_ENTER_CONTEXT(context);                                       \
-	struct sim_kernel *(kernel) = sim_find_kernel(context, function); \
-	if (!(kernel))                                                    \
-	return CUDA_ERROR_INVALID_HANDLE
+static CUresult find_kernel(CUfunction function, CUcontext *context,
+			    struct sim_kernel **kernel)
+{
+	CUresult status = sim_current_context(context);
+
+	if (!status)
+		status = sim_resolve_kernel(*context, &function);
+	if (status)
+		return status;
+	*kernel = sim_find_kernel(*context, function);
+	return *kernel ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}
+
+#define ENTER_KERNEL(context, kernel, function) \
+	CUcontext context;                      \
+	struct sim_kernel *(kernel) = NULL;     \
+	SIM_LOCKED(find_kernel(function, &(context), &(kernel)))
 
 static uint32_t max_threads(const struct sim_kernel *kernel)
 {
@@ -195,4 +208,20 @@ CUresult cuLaunchKernel(CUfunction function, unsigned int grid_x,
 	if (!status && sim_driver.settings.blocking_launch)
 		status = sim_await_stream(stream);
 	return status;
+}
+
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function,
+			  void **params, void **extra)
+{
+	if (!config)
+		return CUDA_ERROR_INVALID_VALUE;
+	if (config->numAttrs) {
+		sim_log("cuLaunchKernelEx: the simulator has no launch "
+			"attributes");
+		return CUDA_ERROR_NOT_SUPPORTED;
+	}
+	return cuLaunchKernel(
+		function, config->gridDimX, config->gridDimY, config->gridDimZ,
+		config->blockDimX, config->blockDimY, config->blockDimZ,
+		config->sharedMemBytes, config->hStream, params, extra);
 }

@@ -19,22 +19,29 @@ void sim_release_modules(CUcontext context)
 	}
 }
 
+CUresult sim_load_module(CUcontext context, const void *image,
+			 const struct sim_jit *jit, CUmodule *module)
+{
+	CUresult status = sim_await_context(context);
+
+	if (!status)
+		status = sim_build_module(context, image, jit, module);
+	if (!status)
+		sim_add_handle(&sim_driver.modules, &(*module)->handle);
+	return status;
+}
+
 CUresult cuModuleLoadDataEx(CUmodule *module, const void *image,
 			    unsigned int count, CUjit_option *options,
 			    void **values)
 {
 	SIM_ENTER_CONTEXT(context);
-	struct sim_jit_log log;
+	struct sim_jit jit;
 
 	if (!module || !image ||
-	    sim_read_jit_options(&log, count, options, values))
+	    sim_read_jit_options(&jit, count, options, values))
 		return CUDA_ERROR_INVALID_VALUE;
-	status = sim_await_context(context);
-	if (!status)
-		status = sim_build_module(context, image, &log, module);
-	if (!status)
-		sim_add_handle(&sim_driver.modules, &(*module)->handle);
-	return status;
+	return sim_load_module(context, image, &jit, module);
 }
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image)
@@ -62,39 +69,72 @@ static CUresult check_module(CUmodule module)
 		       CUDA_ERROR_INVALID_HANDLE;
 }
 
-CUresult cuModuleUnload(CUmodule module)
+CUresult sim_unload_module(CUmodule module)
 {
-	SIM_LOCKED(check_module(module));
+	CUresult status = sim_await_context(module->context);
 
-	status = sim_await_context(module->context);
 	if (check_module(module))
 		return CUDA_ERROR_INVALID_HANDLE;
 	unload(module);
 	return status;
 }
 
+CUresult cuModuleUnload(CUmodule module)
+{
+	SIM_LOCKED(check_module(module));
+
+	return module->library ? CUDA_ERROR_NOT_PERMITTED :
+				 sim_unload_module(module);
+}
+
+static CUresult check_current_module(CUmodule module)
+{
+	CUcontext context;
+	CUresult status = sim_current_context(&context);
+
+	if (!status)
+		status = check_module(module);
+	if (!status && module->context != context)
+		return CUDA_ERROR_INVALID_CONTEXT;
+	return status;
+}
+
+/* A driver loads a kernel when it is first asked for, and may wait to do so. */
+CUresult sim_load_kernel(CUmodule module, const char *name,
+			 CUfunction *function)
+{
+	struct sim_symbol *symbol = sim_find_symbol(&module->program, name);
+	CUresult status;
+
+	if (!symbol || symbol->item->kind != PTX_ENTRY)
+		return CUDA_ERROR_NOT_FOUND;
+	status = symbol->kernel ? CUDA_SUCCESS :
+				  sim_await_context(module->context);
+	if (!status)
+		status = check_module(module);
+	if (status)
+		return status;
+	*function = (CUfunction)sim_kernel_of(&module->program, symbol);
+	return *function ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module,
 			     const char *name)
 {
-	SIM_LOCKED(check_module(module));
-	struct sim_symbol *symbol;
+	SIM_LOCKED(check_current_module(module));
 
 	if (!function || !name)
 		return CUDA_ERROR_INVALID_VALUE;
-	symbol = sim_find_symbol(&module->program, name);
-	if (!symbol || symbol->item->kind != PTX_ENTRY)
-		return CUDA_ERROR_NOT_FOUND;
-	*function = (CUfunction)sim_kernel_of(&module->program, symbol);
-	return *function ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+	return sim_load_kernel(module, name, function);
 }
 
 CUresult cuModuleGetGlobal_v2(CUdeviceptr *address, size_t *size,
 			      CUmodule module, const char *name)
 {
-	SIM_LOCKED(check_module(module));
+	SIM_LOCKED(check_current_module(module));
 	const struct sim_symbol *symbol;
 
-	if (!name)
+	if (!name || (!address && !size))
 		return CUDA_ERROR_INVALID_VALUE;
 	symbol = sim_find_symbol(&module->program, name);
 	if (!symbol || !symbol->region)

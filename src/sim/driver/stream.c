@@ -1,12 +1,40 @@
 /* Streams, events and callbacks. */
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "src/sim/driver/driver.h"
 
+static CUresult create_stream(CUcontext context, unsigned int flags,
+			      pid_t thread, CUstream *result)
+{
+	CUstream stream = malloc(sizeof(*stream));
+
+	if (!stream)
+		return CUDA_ERROR_OUT_OF_MEMORY;
+	*stream = (struct CUstream_st){ .context = context,
+					.next = context->legacy.next,
+					.flags = flags,
+					.thread = thread };
+	sim_add_handle(&sim_driver.streams, &stream->handle);
+	*result = context->legacy.next = stream;
+	return CUDA_SUCCESS;
+}
+
+static CUresult find_threads_stream(CUcontext context, CUstream *stream)
+{
+	pid_t thread = gettid();
+
+	for (*stream = context->legacy.next; *stream; *stream = (*stream)->next)
+		if ((*stream)->thread == thread)
+			return CUDA_SUCCESS;
+	return create_stream(context, CU_STREAM_DEFAULT, thread, stream);
+}
+
 CUresult sim_find_stream(CUcontext context, CUstream handle, CUstream *stream)
 {
-	if (!handle || handle == CU_STREAM_LEGACY ||
-	    handle == CU_STREAM_PER_THREAD) {
+	if (handle == CU_STREAM_PER_THREAD)
+		return find_threads_stream(context, stream);
+	if (!handle || handle == CU_STREAM_LEGACY) {
 		*stream = &context->legacy;
 		return CUDA_SUCCESS;
 	}
@@ -78,23 +106,31 @@ void sim_release_streams(CUcontext context)
 	}
 }
 
-CUresult cuStreamCreate(CUstream *result, unsigned int flags)
+CUresult cuStreamCreate(CUstream *stream, unsigned int flags)
 {
 	SIM_ENTER_CONTEXT(context);
-	CUstream stream;
 
-	if (!result || flags & ~CU_STREAM_NON_BLOCKING)
+	if (!stream || flags & ~CU_STREAM_NON_BLOCKING)
 		return CUDA_ERROR_INVALID_VALUE;
-	stream = calloc(1, sizeof(*stream));
-	if (!stream)
-		return CUDA_ERROR_OUT_OF_MEMORY;
-	stream->context = context;
-	stream->flags = flags;
-	stream->next = context->legacy.next;
-	context->legacy.next = stream;
-	sim_add_handle(&sim_driver.streams, &stream->handle);
-	*result = stream;
+	return create_stream(context, flags, 0, stream);
+}
+
+/* There is one priority, and others are clamped to it. */
+CUresult cuCtxGetStreamPriorityRange(int *least, int *greatest)
+{
+	SIM_ENTER_CONTEXT(context);
+
+	if (least)
+		*least = 0;
+	if (greatest)
+		*greatest = 0;
 	return CUDA_SUCCESS;
+}
+
+CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned int flags,
+				    int priority __attribute__((unused)))
+{
+	return cuStreamCreate(stream, flags);
 }
 
 CUresult cuStreamDestroy_v2(CUstream stream)
@@ -128,14 +164,19 @@ CUresult cuStreamGetCtx(CUstream handle, CUcontext *context)
 	return CUDA_SUCCESS;
 }
 
+CUresult cuStreamGetCtx_v2(CUstream handle, CUcontext *context,
+			   CUgreenCtx *green)
+{
+	if (green)
+		*green = NULL;
+	return cuStreamGetCtx(handle, context);
+}
+
 CUresult cuStreamQuery(CUstream handle)
 {
 	ENTER_STREAM(stream, handle);
-	bool idle = stream == &stream->context->legacy ?
-			    sim_stream_is_idle(stream) :
-			    !stream->first;
 
-	return idle ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
+	return sim_poll_stream(stream) ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
 }
 
 CUresult cuStreamSynchronize(CUstream handle)
@@ -177,7 +218,11 @@ CUresult cuEventCreate(CUevent *result, unsigned int flags)
 {
 	SIM_ENTER_CONTEXT(context);
 
-	if (!result)
+	if (!result ||
+	    flags & ~(CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING |
+		      CU_EVENT_INTERPROCESS) ||
+	    (flags & CU_EVENT_INTERPROCESS &&
+	     !(flags & CU_EVENT_DISABLE_TIMING)))
 		return CUDA_ERROR_INVALID_VALUE;
 	*result = calloc(1, sizeof(**result));
 	if (!*result)
@@ -273,7 +318,5 @@ CUresult cuEventElapsedTime_v2(float *milliseconds, CUevent start, CUevent end)
 }
 
 /* Clients built before CUDA 12.8 ask for this name. */
-__attribute__((
-	visibility("default"),
-	alias("cuEventElapsedTime_v2"))) __typeof__(cuEventElapsedTime_v2)
+__attribute__((alias("cuEventElapsedTime_v2"))) __typeof__(cuEventElapsedTime)
 	cuEventElapsedTime;

@@ -51,6 +51,21 @@ static void alert(CUcontext context)
 	pthread_cond_signal(&context->wakeup);
 }
 
+/* Late transfers fall due when something depends on them, or a kernel rests. */
+static void hurry(CUcontext context)
+{
+	if (context->last_due == context->last_late)
+		return;
+	context->last_due = context->last_late;
+	alert(context);
+}
+
+static void hurry_for(CUstream stream)
+{
+	if (is_blocking(stream))
+		hurry(stream->context);
+}
+
 static void free_work(struct sim_work *work)
 {
 	sim_drop_marker(work->marker);
@@ -134,6 +149,8 @@ static bool advance(CUcontext context, struct sim_work *work)
 	case SIM_RECORD:
 		return true;
 	default:
+		if (work->late && work->serial > context->last_due)
+			return false;
 		if (!context->error)
 			sim_run_transfer(work);
 		return true;
@@ -226,6 +243,7 @@ static void *work_loop(void *argument)
 			wake = run_kernels(context);
 			pthread_mutex_lock(&sim_driver.lock);
 			context->error = context->machine.fault;
+			hurry(context);
 		}
 		rest(context, wake);
 	}
@@ -248,6 +266,15 @@ static bool start_worker(CUcontext context)
 	return context->has_worker;
 }
 
+static bool has_non_blocking_work(CUcontext context)
+{
+	CUstream stream = context->legacy.next;
+
+	while (stream && (is_blocking(stream) || !stream->first))
+		stream = stream->next;
+	return stream;
+}
+
 CUresult sim_submit(CUstream stream, struct sim_work *work)
 {
 	CUcontext context = stream->context;
@@ -268,6 +295,11 @@ CUresult sim_submit(CUstream stream, struct sim_work *work)
 	else
 		stream->first = queued;
 	stream->last = queued;
+	if (work->late)
+		context->last_late = queued->serial;
+	/* A kernel that is already running may be waiting for the transfer. */
+	if (!work->late || has_non_blocking_work(context))
+		hurry_for(stream);
 	alert(context);
 	return CUDA_SUCCESS;
 }
@@ -291,15 +323,27 @@ static CUresult outcome(CUcontext context)
 	return context->stopping ? CUDA_ERROR_DEINITIALIZED : context->error;
 }
 
+/* Only the legacy stream stands for others' work as well. */
+static bool is_busy(CUstream stream, uint64_t serial)
+{
+	hurry_for(stream);
+	return stream == &stream->context->legacy ?
+		       is_held_up(stream, serial) :
+		       has_work_before(stream, serial);
+}
+
+bool sim_poll_stream(CUstream stream)
+{
+	return !is_busy(stream, UINT64_MAX);
+}
+
 CUresult sim_await_stream(CUstream stream)
 {
 	CUcontext context = stream->context;
 	uint64_t serial = context->work_serial + 1;
 
 	stream->waiters++;
-	while ((stream == &context->legacy ? is_held_up(stream, serial) :
-					     has_work_before(stream, serial)) &&
-	       await_work(context))
+	while (is_busy(stream, serial) && await_work(context))
 		continue;
 	stream->waiters--;
 	return outcome(context);
@@ -309,6 +353,7 @@ static bool has_work(CUcontext context)
 {
 	CUstream stream = &context->legacy;
 
+	hurry(context);
 	while (stream && !stream->first)
 		stream = stream->next;
 	return stream;

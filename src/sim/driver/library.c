@@ -1,0 +1,201 @@
+/* Libraries: code that belongs to no context, and is loaded in each on use. */
+#include <stdlib.h>
+
+#include "src/sim/driver/driver.h"
+
+struct CUlib_st {
+	struct sim_handle handle;
+	char image[];
+};
+
+struct CUkern_st {
+	struct sim_handle handle;
+	CUlibrary library;
+	char name[];
+};
+
+static CUresult check_handle(struct sim_handle *list, const void *handle)
+{
+	return sim_has_handle(list, handle) ? CUDA_SUCCESS :
+					      CUDA_ERROR_INVALID_HANDLE;
+}
+
+/* The library's options are hints. */
+CUresult cuLibraryLoadData(CUlibrary *library, const void *image,
+			   CUjit_option *options, void **values,
+			   unsigned int count,
+			   CUlibraryOption *hints __attribute__((unused)),
+			   void **hint_values __attribute__((unused)),
+			   unsigned int hint_count __attribute__((unused)))
+{
+	SIM_ENTER();
+	struct sim_jit jit;
+	size_t size;
+
+	if (!library || !image ||
+	    sim_read_jit_options(&jit, count, options, values))
+		return CUDA_ERROR_INVALID_VALUE;
+	status = sim_measure_image(image, &jit, &size);
+	if (status)
+		return status;
+	*library = malloc(sizeof(**library) + size);
+	if (!*library)
+		return CUDA_ERROR_OUT_OF_MEMORY;
+	memcpy((*library)->image, image, size);
+	sim_add_handle(&sim_driver.libraries, &(*library)->handle);
+	return CUDA_SUCCESS;
+}
+
+CUresult cuLibraryLoadFromFile(CUlibrary *library, const char *path,
+			       CUjit_option *options, void **values,
+			       unsigned int count, CUlibraryOption *hints,
+			       void **hint_values, unsigned int hint_count)
+{
+	size_t size;
+	char *text = sim_read_file(path, &size);
+	CUresult status;
+
+	if (!text)
+		return CUDA_ERROR_FILE_NOT_FOUND;
+	status = cuLibraryLoadData(library, text, options, values, count, hints,
+				   hint_values, hint_count);
+	free(text);
+	return status;
+}
+
+/* Its module in @context, or in any if that is NULL. */
+static CUmodule find_module(CUlibrary library, CUcontext context)
+{
+	for (struct sim_handle *each = sim_driver.modules; each;
+	     each = each->next) {
+		CUmodule module = (CUmodule)each;
+
+		if (module->library == library &&
+		    (!context || module->context == context))
+			return module;
+	}
+	return NULL;
+}
+
+CUresult cuLibraryUnload(CUlibrary library)
+{
+	SIM_LOCKED(check_handle(sim_driver.libraries, library));
+
+	sim_remove_handle(&sim_driver.libraries, &library->handle);
+	for (struct sim_handle *each = sim_driver.kernels, *next; each;
+	     each = next) {
+		next = each->next;
+		if (((CUkernel)each)->library == library) {
+			sim_remove_handle(&sim_driver.kernels, each);
+			free(each);
+		}
+	}
+	for (CUmodule module; (module = find_module(library, NULL));)
+		sim_unload_module(module);
+	free(library);
+	return CUDA_SUCCESS;
+}
+
+/* It waits first, so that no other thread can load the library meanwhile. */
+static CUresult module_in(CUcontext context, CUlibrary library,
+			  CUmodule *module)
+{
+	CUresult status = find_module(library, context) ?
+				  CUDA_SUCCESS :
+				  sim_await_context(context);
+
+	if (!status)
+		status = check_handle(sim_driver.libraries, library);
+	*module = status ? NULL : find_module(library, context);
+	if (status || *module)
+		return status;
+	status = sim_load_module(context, library->image,
+				 &(struct sim_jit){ 0 }, module);
+	if (!status)
+		(*module)->library = library;
+	return status;
+}
+
+CUresult cuLibraryGetModule(CUmodule *module, CUlibrary library)
+{
+	SIM_ENTER_CONTEXT(context);
+
+	if (!module || !library)
+		return CUDA_ERROR_INVALID_VALUE;
+	return module_in(context, library, module);
+}
+
+static CUresult function_in(CUcontext context, CUlibrary library,
+			    const char *name, CUfunction *function)
+{
+	CUmodule module;
+	CUresult status = module_in(context, library, &module);
+
+	return status ? status : sim_load_kernel(module, name, function);
+}
+
+static CUkernel name_kernel(CUlibrary library, const char *name)
+{
+	size_t size = strlen(name) + 1;
+	CUkernel kernel;
+
+	for (struct sim_handle *each = sim_driver.kernels; each;
+	     each = each->next) {
+		kernel = (CUkernel)each;
+		if (kernel->library == library && !strcmp(kernel->name, name))
+			return kernel;
+	}
+	kernel = malloc(sizeof(*kernel) + size);
+	if (kernel) {
+		kernel->library = library;
+		memcpy(kernel->name, name, size);
+		sim_add_handle(&sim_driver.kernels, &kernel->handle);
+	}
+	return kernel;
+}
+
+/* With no context to load it in, a wrong name shows only when it is used. */
+CUresult cuLibraryGetKernel(CUkernel *kernel, CUlibrary library,
+			    const char *name)
+{
+	SIM_LOCKED(check_handle(sim_driver.libraries, library));
+	CUfunction function;
+	CUcontext context;
+
+	if (!kernel || !name)
+		return CUDA_ERROR_INVALID_VALUE;
+	if (!sim_current_context(&context))
+		status = function_in(context, library, name, &function);
+	if (status)
+		return status;
+	*kernel = name_kernel(library, name);
+	return *kernel ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+CUresult cuKernelGetFunction(CUfunction *function, CUkernel kernel)
+{
+	SIM_ENTER_CONTEXT(context);
+
+	status = function ? check_handle(sim_driver.kernels, kernel) :
+			    CUDA_ERROR_INVALID_VALUE;
+	return status ? status :
+			function_in(context, kernel->library, kernel->name,
+				    function);
+}
+
+/* All devices are alike, so the current one answers. */
+CUresult cuKernelGetAttribute(int *value, CUfunction_attribute attribute,
+			      CUkernel kernel,
+			      CUdevice device __attribute__((unused)))
+{
+	return cuFuncGetAttribute(value, attribute, (CUfunction)kernel);
+}
+
+CUresult sim_resolve_kernel(CUcontext context, CUfunction *function)
+{
+	CUkernel kernel = (CUkernel)*function;
+
+	if (!sim_has_handle(sim_driver.kernels, kernel))
+		return CUDA_SUCCESS;
+	return function_in(context, kernel->library, kernel->name, function);
+}

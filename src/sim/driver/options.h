@@ -1,0 +1,29 @@
+/* The JIT's options, and the results that go back through them. */
+#ifndef SIM_DRIVER_OPTIONS_H
+#define SIM_DRIVER_OPTIONS_H
+
+#include <stdbool.h>
+
+#include "src/cuda/api.h"
+
+/* The pointers to `void *` are into the client's array of values, or NULL. */
+struct sim_jit {
+	struct sim_jit_log {
+		char *text;
+		size_t size;
+		void **filled;
+	} errors, info;
+	void **wall_time;
+	unsigned int stated_level;
+	bool debug;
+};
+
+/* Also empties the logs and zeroes the results. */
+CUresult sim_read_jit_options(struct sim_jit *jit, unsigned int count,
+			      const CUjit_option *options, void **values);
+/* Logs @lines, each of which ends in a newline, and returns @status. */
+CUresult sim_jit_report(const struct sim_jit *jit, CUresult status,
+			const char *lines);
+void sim_jit_report_time(const struct sim_jit *jit, uint64_t nanoseconds);
+
+#endif
