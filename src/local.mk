@@ -35,7 +35,12 @@ SIM_FILES = \
 	src/sim/driver/driver.h \
 	src/sim/driver/jit.c \
 	src/sim/driver/launch.c \
+	src/sim/driver/library.c \
+	src/sim/driver/lookup.c \
 	src/sim/driver/module.c \
+	src/sim/driver/options.c \
+	src/sim/driver/options.h \
+	src/sim/driver/primary.c \
 	src/sim/driver/stream.c \
 	src/sim/driver/worker.c \
 	src/sim/link.c \
@@ -77,7 +82,8 @@ lib_ptxio_libcuda_so_1_SOURCES = $(SIM_FILES)
 lib_ptxio_libcuda_so_1_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden \
 	-fno-math-errno -ffp-contract=off
 lib_ptxio_libcuda_so_1_SHORTNAME = sim
-lib_ptxio_libcuda_so_1_LDFLAGS = -shared -Wl,-soname,libcuda.so.1 \
+# Its calls to itself must not reach a GPU's driver in the same process.
+lib_ptxio_libcuda_so_1_LDFLAGS = -shared -Wl,-soname,libcuda.so.1 -Wl,-Bsymbolic \
 	-Wl,-z,nodelete -Wl,--version-script=$(srcdir)/src/sim/libcuda.map
 lib_ptxio_libcuda_so_1_LDADD = src/libptx.a -lm
 EXTRA_DIST += src/sim/libcuda.map
