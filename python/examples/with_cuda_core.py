@@ -16,7 +16,7 @@ extern "C" __global__ void show()
 device = Device()
 device.set_current()
 options = ProgramOptions(arch=f"sm_{device.arch}", include_path=ptxio.include_dir())
-code = Program(SOURCE, code_type="c++", options=options).compile("cubin")
+code = Program(SOURCE, code_type="c++", options=options).compile("ptx")
 with ptxio.attach(code.get_module()):
     stream = device.create_stream()
     launch(stream, LaunchConfig(grid=1, block=4), code.get_kernel("show"))

@@ -16,9 +16,6 @@ from ._errors import Error
 from ._server import Output, Server, StrPath, new_handle
 from ._worker import GRACE, Worker
 
-# Serving must go on even if the caller keeps no reference.
-_attachments: set[Attachment] = set()
-
 
 @functools.cache
 def _cuda() -> ctypes.CDLL:
@@ -33,7 +30,9 @@ class Attachment(Closing):
         self._worker = Worker()
         self._contexts: set[int | None] = set()
         self._closed = False
-        _attachments.add(self)
+        # This keeps it alive too. The thread polls the context's memory, and an
+        # exit handler that destroys the context is older, so it runs later.
+        atexit.register(self.close)
 
     def _handle(self) -> int:
         if self._closed:
@@ -103,23 +102,15 @@ class Attachment(Closing):
 
     def _free(self) -> None:
         self._settle_quietly()
-        _attachments.discard(self)
         lib().ptxio_server_free(self._server.handle)
 
     def _abandon(self) -> None:
         if not self._closed:
             self.cancel()
             self._closed = True
+            atexit.unregister(self.close)
             self._worker.end_with(self._free)
             self._worker.join(GRACE)
-
-
-@atexit.register
-def _bypass_python() -> None:
-    """Kernels may outlast the interpreter, and their owner may still wait for them."""
-    for attachment in _attachments.copy():
-        if not attachment._closed:
-            lib().ptxio_server_on_output(attachment._handle(), None, None)
 
 
 def attach(

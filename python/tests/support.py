@@ -17,6 +17,9 @@ KERNELS = PACKAGE / "tests" / "kernels.cu"
 SIMULATED = os.environ["PTXIO_DEVICE"] == "sim"
 PATIENCE = 60
 
+# Loaded before any session, the simulator is what `attach` finds by name.
+_cuda = ctypes.CDLL(f"{BUILD}/lib/ptxio/libcuda.so.1" if SIMULATED else "libcuda.so.1")
+
 
 def python(
     script: str, *arguments: object, **environment: str
@@ -60,8 +63,6 @@ class Driver:
     """Another library's use of CUDA: plain Driver API calls."""
 
     def __init__(self) -> None:
-        folder = f"{BUILD}/lib/ptxio/" if SIMULATED else ""
-        self._cuda = ctypes.CDLL(f"{folder}libcuda.so.1")
         self.context, self._stream = ctypes.c_void_p(), ctypes.c_void_p()
         self.call("cuInit", 0)
         self.call("cuCtxCreate_v2", ctypes.byref(self.context), 0, 0)
@@ -69,7 +70,7 @@ class Driver:
         self.call("cuStreamCreate", ctypes.byref(self._stream), non_blocking)
 
     def call(self, name: str, *arguments: object) -> None:
-        assert getattr(self._cuda, name)(*arguments) == 0, name
+        assert getattr(_cuda, name)(*arguments) == 0, name
 
     def load(self, ptx: bytes) -> ctypes.c_void_p:
         module = ctypes.c_void_p()

@@ -3,14 +3,14 @@
 import ctypes
 import gc
 import io
+import weakref
 from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from support import PACKAGE, SIMULATED, Driver, press_ctrl_c_when, python
+from support import BUILD, PACKAGE, SIMULATED, Driver, press_ctrl_c_when, python
 
 import ptxio
-from ptxio import _attach
 
 GREETINGS = ["thread 0 has 7", "thread 1 has 7"]
 
@@ -19,8 +19,6 @@ GREETINGS = ["thread 0 has 7", "thread 1 has 7"]
 def driver() -> Iterator[Driver]:
     driver = Driver()
     yield driver
-    for attachment in _attach._attachments.copy():
-        attachment.close()
     driver.call("cuCtxDestroy_v2", driver.context)
 
 
@@ -32,10 +30,11 @@ def module(driver: Driver, ptx: Path) -> ctypes.c_void_p:
 def test_a_module_is_served_while_its_owner_waits(
     driver: Driver, module: ctypes.c_void_p, capsys: pytest.CaptureFixture[str]
 ) -> None:
-    ptxio.attach(module.value)
+    attachment = weakref.ref(ptxio.attach(module.value))
     gc.collect()
     driver.launch(module, "greet", 7)
     driver.call("cuCtxSynchronize")
+    attachment().close()
     assert sorted(capsys.readouterr().out.splitlines()) == GREETINGS
 
 
@@ -97,24 +96,36 @@ def test_a_fault_is_an_exception_with_the_report(ptx: Path) -> None:
     assert "KernelFault" in errors and "Assertion `value == 42' failed" in errors
 
 
-def test_python_can_exit_while_a_kernel_prints(ptx: Path) -> None:
+def test_exit_closes_before_the_owner_destroys_the_context(ptx: Path) -> None:
     script = """
-        import ptxio, support, sys
+        import atexit, contextlib, os, ptxio, support, sys
         driver = support.Driver()
         module = driver.load(open(sys.argv[1], "rb").read())
+
+        @atexit.register
+        def destroy():
+            for thread in os.scandir("/proc/self/task"):
+                with contextlib.suppress(OSError), open(f"{thread.path}/comm") as name:
+                    assert name.read() != "ptxio-server\\n"
+            driver.call("cuCtxDestroy_v2", driver.context)
+
         ptxio.attach(module)
         for number in range(200):
             driver.launch(module, "greet", number)
     """
     process = python(script, ptx)
     assert (process.returncode, process.stderr) == (0, "")
+    assert len(process.stdout.splitlines()) == 400
 
 
-@pytest.mark.skipif(SIMULATED, reason="needs a GPU: the library uses the CUDA runtime")
+@pytest.mark.usefixtures("_nvrtc_is_installed")
 @pytest.mark.parametrize("library", ["cupy", "cuda.core"])
 def test_the_recipe_works(library: str) -> None:
+    if SIMULATED and library == "cupy":
+        pytest.skip("needs a GPU: CuPy uses the CUDA runtime")
     pytest.importorskip(library)
     recipe = PACKAGE / "examples" / f"with_{library.replace('.', '_')}.py"
-    process = python(recipe.read_text())
+    driver = {"LD_LIBRARY_PATH": f"{BUILD}/lib/ptxio"} if SIMULATED else {}
+    process = python(recipe.read_text(), **driver)
     lines = sorted(process.stdout.splitlines())
     assert lines == ["0: 0", "1: 0.5", "2: 1", "3: 1.5"], process.stderr

@@ -123,6 +123,20 @@ def test_auto_warns_when_it_takes_the_simulator() -> None:
     assert "RuntimeWarning: running on the CPU simulator" in errors
 
 
+@pytest.mark.parametrize("first", ["", "ctypes.CDLL(NAME, ctypes.RTLD_GLOBAL)"])
+def test_the_simulator_and_a_driver_stay_apart(first: str, tmp_path: Path) -> None:
+    shutil.copy(BUILD / "lib/ptxio/libcuda.so.1", tmp_path)
+    script = f"""
+        import ctypes, ptxio
+        NAME = "libcuda.so.1"
+        {first}
+        ptxio.Session("sim").load(".version 6.0\\n.target sm_50\\n.address_size 64")
+        print(ptxio._install.folder_of(ctypes.CDLL(NAME)))
+    """
+    process = python(script, LD_LIBRARY_PATH=str(tmp_path))
+    assert process.stdout == f"{tmp_path}\n", process.stderr
+
+
 def size_of(kind: type | None) -> int:
     return ctypes.sizeof(kind) if kind else 0
 
