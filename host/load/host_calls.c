@@ -10,9 +10,7 @@
 #include "host/load/image.h"
 
 #define MODULE_HEAD                                              \
-	".version %u.%u\n"                                       \
-	".target sm_%u\n"                                        \
-	".address_size 64\n"                                     \
+	PTXIO_PTX_HEADER                                         \
 	".extern .func (.param .b64 result) ptxio_call_host(\n"  \
 	"	.param .b64 name, .param .b64 signature, .param .b64 " \
 	"words);\n"

@@ -20,9 +20,7 @@
 #define ERRNO_LOCATION PTXIO_GLIBC_PREFIX "__errno_location"
 
 /* clang-format off */
-#define HEADER \
-	".version 6.0\n.target sm_30\n.address_size 64\n" \
-	".extern .shared .u32 __nvptx_uni[32];\n"
+#define HEADER PTXIO_PTX_HEADER ".extern .shared .u32 __nvptx_uni[32];\n"
 
 #define LINE(text) "\t" text "\n"
 #define MEET LINE("bar.warp.sync 0xffffffff;")
@@ -78,6 +76,7 @@
 struct gates {
 	struct ptx_table called; /* the functions that get one */
 	bool share_errno;
+	unsigned int target;
 	FILE *stream;
 };
 
@@ -279,7 +278,7 @@ static int guard_library(struct gates *gates, struct ptxio_image *image,
 	gates->stream = ptxio_image_open(image, "ptxio/gates.ptx");
 	if (!gates->stream)
 		return -ENOMEM;
-	(void)fputs(HEADER, gates->stream);
+	(void)fprintf(gates->stream, HEADER, 6, 0, gates->target);
 	if (gates->share_errno)
 		(void)fputs(".extern .func (.param .b64 out) " ERRNO_LOCATION
 			    "();\n",
@@ -293,7 +292,7 @@ int ptxio_image_elect_lanes(struct ptxio_image *image, size_t first,
 			    const struct ptxio_program *program,
 			    struct ptxio_error *error)
 {
-	struct gates gates = { 0 };
+	struct gates gates = { .target = ptxio_program_added_target(program) };
 	bool fine = true;
 
 	for (size_t i = 0; i < program->part_count && fine; i++)

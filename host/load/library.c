@@ -28,6 +28,7 @@ struct selection {
 	const struct ptxio_program *program;
 	struct candidate *candidates;
 	size_t count;
+	unsigned int target;
 	struct ptx_table supplied;
 	struct ptxio_error *error;
 };
@@ -177,23 +178,8 @@ static enum ptxio_libc libc_of(const struct ptxio_program *program)
 	return PTXIO_LIBC_ANY;
 }
 
-/* Library code must not need more than the program's most modest module. */
-static unsigned int target_of(const struct ptxio_program *program)
-{
-	unsigned int target = UINT_MAX;
-
-	for (size_t i = 0; i < program->part_count; i++) {
-		const struct ptx_module *module = &program->parts[i].module;
-
-		if (module->text != program->start_up &&
-		    module->target < target)
-			target = module->target;
-	}
-	return target < 30 ? 30 : target;
-}
-
 static int add_candidate(struct selection *selection,
-			 const struct ptxio_unit *unit, unsigned int target)
+			 const struct ptxio_unit *unit)
 {
 	struct candidate *candidate =
 		PTX_APPEND(selection->candidates, selection->count);
@@ -206,7 +192,7 @@ static int add_candidate(struct selection *selection,
 		      &fault) < 0)
 		return ptxio_fail(selection->error, -ENOMEM, "%s:%u: %s",
 				  unit->name, fault.line, fault.message);
-	if (candidate->module.target > target)
+	if (candidate->module.target > selection->target)
 		ptx_release(&candidate->module);
 	candidate->uses = calloc(candidate->module.item_count + 1, 1);
 	return candidate->uses ? 0 : ptxio_fail_memory(selection->error);
@@ -222,16 +208,15 @@ static bool serves(const struct ptxio_unit *unit, enum ptxio_libc libc)
 static int gather_candidates(struct selection *selection)
 {
 	enum ptxio_libc libc = libc_of(selection->program);
-	unsigned int target = target_of(selection->program);
 	int status = 0;
 
 	for (const struct ptxio_unit *unit = ptxio_units;
 	     unit->name && status == 0; unit++)
 		if (serves(unit, libc))
-			status = add_candidate(selection, unit, target);
+			status = add_candidate(selection, unit);
 	for (const struct ptxio_unit *unit = selection->program->more_units;
 	     unit && unit->name && status == 0; unit++)
-		status = add_candidate(selection, unit, target);
+		status = add_candidate(selection, unit);
 	return status;
 }
 
@@ -259,14 +244,16 @@ static void write_declaration(FILE *stream, const struct ptx_module *module,
 }
 
 static int write_candidate(struct ptxio_image *image,
-			   const struct candidate *candidate)
+			   const struct candidate *candidate,
+			   unsigned int target)
 {
 	const struct ptx_module *module = &candidate->module;
 	FILE *stream = ptxio_image_open(image, "%s", candidate->unit->name);
 
 	if (!stream)
 		return -ENOMEM;
-	write_range(stream, module, module->header);
+	(void)fprintf(stream, PTXIO_PTX_HEADER, module->version / 10,
+		      module->version % 10, target);
 	for (size_t i = 0; i < module->item_count; i++) {
 		const struct ptx_item *item = &module->items[i];
 		unsigned char *use =
@@ -275,15 +262,14 @@ static int write_candidate(struct ptxio_image *image,
 
 		if (*use == UNUSED)
 			continue;
-		(void)fputc('\n', stream);
 		if (*use == KEPT) {
 			write_range(stream, module, item->text);
 		} else {
 			write_declaration(stream, module, item);
 			*use = UNUSED;
 		}
+		(void)fputc('\n', stream);
 	}
-	(void)fputc('\n', stream);
 	return ptxio_image_close(stream);
 }
 
@@ -291,7 +277,10 @@ int ptxio_image_add_library(struct ptxio_image *image,
 			    const struct ptxio_program *program,
 			    struct ptxio_error *error)
 {
-	struct selection selection = { .program = program, .error = error };
+	struct selection selection = { .program = program,
+				       .target = ptxio_program_added_target(
+					       program),
+				       .error = error };
 	int status = gather_candidates(&selection);
 
 	if (status == 0)
@@ -300,7 +289,7 @@ int ptxio_image_add_library(struct ptxio_image *image,
 		struct candidate *candidate = &selection.candidates[i];
 
 		if (status == 0 && candidate->needed &&
-		    write_candidate(image, candidate) < 0)
+		    write_candidate(image, candidate, selection.target) < 0)
 			status = ptxio_fail_memory(error);
 		ptx_release(&candidate->module);
 		free(candidate->uses);

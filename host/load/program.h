@@ -8,6 +8,9 @@
 #define PTXIO_MAX_PROGRAM_MIB 256
 #define PTXIO_MAX_MODULES 65536
 
+/* Arguments: the major and minor version, and the target. */
+#define PTXIO_PTX_HEADER ".version %u.%u\n.target sm_%u\n.address_size 64\n"
+
 struct ptxio_part {
 	struct ptx_module module;
 	unsigned int first_line; /* in the file */
@@ -55,6 +58,12 @@ int ptxio_program_index(struct ptxio_program *program,
 /* The visible definition of a name, or NULL. */
 const struct ptx_item *ptxio_program_find(const struct ptxio_program *program,
 					  const char *name);
+
+/*
+ * The .target for what is added to the program: sm_70 if none of its modules is
+ * older, else sm_30. Both take .version 6.0.
+ */
+unsigned int ptxio_program_added_target(const struct ptxio_program *program);
 
 /* If there is a main and no __main, adds what ties it to the library's. */
 int ptxio_program_add_start_up(struct ptxio_program *program,

@@ -8,11 +8,12 @@
 
 #include "host/load/program.h"
 
-/* Arguments: main's result, parameters, the call's result, its arguments. */
+/*
+ * Arguments: the header's, main's result, parameters, the call's result, its
+ * arguments.
+ */
 #define ADAPTER                                                  \
-	".version 6.0\n"                                         \
-	".target sm_30\n"                                        \
-	".address_size 64\n"                                     \
+	PTXIO_PTX_HEADER                                         \
 	".extern .func %s main(%s);\n"                           \
 	".visible .func (.param .b32 status) ptxio_call_main(\n" \
 	"	.param .b32 in0, .param .b64 in1, .param .b64 in2)\n"  \
@@ -49,14 +50,15 @@ static const struct form {
 	  PASS_ARGC PASS_ARGV PASS_ENVP, "argc, argv, envp" },
 };
 
-static int write_adapter(char **text, const struct ptx_signature *signature)
+static int write_adapter(char **text, unsigned int target,
+			 const struct ptx_signature *signature)
 {
 	const struct form *form = &forms[signature->param_count];
 	bool returns = signature->result_count;
 
-	return asprintf(text, ADAPTER, returns ? "(.param .b32 result)" : "",
-			form->parameters, form->set_up,
-			returns ? "\t.param .b32 result;\n" : "",
+	return asprintf(text, ADAPTER, 6, 0, target,
+			returns ? "(.param .b32 result)" : "", form->parameters,
+			form->set_up, returns ? "\t.param .b32 result;\n" : "",
 			returns ? "(result)," : "", form->arguments,
 			returns ? "\tld.param.b32 %status, [result];\n" : "");
 }
@@ -83,7 +85,9 @@ int ptxio_program_add_start_up(struct ptxio_program *program,
 	if (main->kind != PTX_FUNC ||
 	    main->signature.param_count >= sizeof(forms) / sizeof(*forms))
 		return not_main(program, main, error);
-	if (write_adapter(&program->start_up, &main->signature) < 0) {
+	if (write_adapter(&program->start_up,
+			  ptxio_program_added_target(program),
+			  &main->signature) < 0) {
 		program->start_up = NULL;
 		return ptxio_fail_memory(error);
 	}

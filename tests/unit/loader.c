@@ -88,10 +88,12 @@ static void the_library_follows_the_oldest_target(void **state)
 {
 	assert_int_equal(BUILD(HEADER("sm_75") ".extern " CLOSE ";\n" MAIN), 0);
 	assert_int_equal(modules_with(*state, "nanosleep"), 1);
+	assert_int_equal(modules_with(*state, "sm_30"), 0);
 	assert_int_equal(BUILD(HEADER("sm_75") ".extern " CLOSE ";\n"
 					       "\0" HEADER("sm_60") MAIN),
 			 0);
 	assert_int_equal(modules_with(*state, "nanosleep"), 0);
+	assert_int_equal(modules_with(*state, "sm_70"), 0);
 }
 
 static void cuda_printf_costs_no_shared_memory(void **state)
