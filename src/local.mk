@@ -51,6 +51,7 @@ SIM_FILES = \
 	src/sim/operations.h \
 	src/sim/program.h \
 	src/sim/run/access.c \
+	src/sim/run/async.c \
 	src/sim/run/collective.c \
 	src/sim/run/compute.h \
 	src/sim/run/fault.c \

@@ -175,6 +175,8 @@ static void add_item(struct ptx_module *module, struct ptx_parser *parser,
 		return;
 	*added = *item;
 	known = item_at(module, *slot);
+	if (known)
+		added->known_from = known->known_from;
 	if (known && known->defined && item->defined)
 		ptx_fail_at(parser, item->line,
 			    "'%.80s' is already defined on line %u", item->name,
@@ -218,6 +220,9 @@ static void parse_function(struct ptx_module *module, struct ptx_parser *parser,
 	uint32_t shape[3];
 
 	item->name = ptx_parse_signature(parser, &item->signature);
+	item->known_from = consumed_offset(module, parser);
+	if (item->kind == PTX_ENTRY && item->signature.result_count)
+		ptx_fail_at(parser, item->line, "a kernel has no result");
 	while (parser->token.kind == PTX_DOTTED) {
 		if (ptx_accept_dotted(parser, "maxntid"))
 			item->max_threads = parse_block_shape(parser, shape);
@@ -257,8 +262,9 @@ static void skip_initialiser(const struct ptx_module *module,
 	else
 		do
 			ptx_advance(parser);
-		while (token->kind != PTX_END && token->kind != PTX_DOTTED &&
-		       token->kind != ',' && token->kind != ';');
+		while (token->kind != PTX_END && token->kind != ',' &&
+		       token->kind != ';' &&
+		       (token->kind != PTX_DOTTED || ptx_token_type(token)));
 	item->body.end = consumed_offset(module, parser);
 }
 
@@ -276,6 +282,7 @@ static void parse_variables(struct ptx_module *module,
 		item->body = (struct ptx_range){ 0 };
 		if (ptx_accept(parser, '='))
 			skip_initialiser(module, parser, item);
+		item->known_from = consumed_offset(module, parser);
 		add_item(module, parser, item);
 	} while (ptx_accept(parser, ','));
 	ptx_expect(parser, ';');

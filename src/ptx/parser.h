@@ -76,6 +76,13 @@ static inline bool ptx_at_dotted(const struct ptx_parser *parser,
 	       ptx_token_is(&parser->token, word);
 }
 
+/* Whether the token is a name other than that of PTX's one constant. */
+static inline bool ptx_at_symbol(const struct ptx_parser *parser)
+{
+	return parser->token.kind == PTX_NAME &&
+	       !ptx_token_is(&parser->token, "WARP_SZ");
+}
+
 bool ptx_accept(struct ptx_parser *parser, int kind);
 bool ptx_accept_dotted(struct ptx_parser *parser, const char *word);
 void ptx_expect(struct ptx_parser *parser, char punctuator);
@@ -99,10 +106,14 @@ const char *ptx_parse_signature(struct ptx_parser *parser,
 
 struct ptx_constant {
 	int kind; /* PTX_INTEGER, PTX_FLOAT32 or PTX_FLOAT64 */
-	uint64_t bits;
+	bool is_unsigned;
+	union {
+		uint64_t bits;
+		double real; /* of a PTX_FLOAT64 */
+	};
 };
 
-/* A literal, or a constant expression with C's integer operators. */
+/* A literal, or a constant expression with C's operators. */
 struct ptx_constant ptx_parse_constant(struct ptx_parser *parser);
 
 #endif

@@ -121,6 +121,8 @@ struct ptx_item {
 	/* A body from "{" to "}", or what follows "="; else empty. */
 	struct ptx_range body;
 	unsigned int body_line;
+	/* From this offset on, the name may be used. */
+	size_t known_from;
 
 	struct ptx_signature signature; /* functions and entries */
 	const char *alias_of;		/* set by a later .alias */

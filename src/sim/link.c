@@ -6,6 +6,13 @@
 
 #include "src/sim/decode/decoder.h"
 
+/*
+ * A few bytes can ask for a large parameter or a long branch table, over and
+ * over. Compilers' output needs less than one slot or instruction a byte.
+ */
+#define LEAST_ALLOWANCE (1 << 21)
+#define ALLOWANCE_PER_BYTE 2
+
 /* What a driver links in. Only this module may use the "runtime" opcode. */
 static const char runtime_text[] =
 	".version 6.0\n"
@@ -115,6 +122,24 @@ static void check_header(struct sim_program *program,
 			       "only .address_size 64 is supported");
 }
 
+/* NVIDIA's assembler refuses other bytes even in a comment. */
+static void check_ascii(struct sim_program *program,
+			const struct sim_unit *unit)
+{
+	const char *text = unit->module.text;
+	unsigned int line = 1;
+	size_t at = 0;
+
+	while (at < unit->module.size && !(text[at] & 0x80))
+		at++;
+	if (at == unit->module.size)
+		return;
+	while (at--)
+		line += text[at] == '\n';
+	sim_link_error(program, CUDA_ERROR_INVALID_PTX, unit, line,
+		       "a character is not ASCII");
+}
+
 static void add_unit(struct sim_program *program,
 		     const struct sim_source *source, bool is_runtime)
 {
@@ -138,6 +163,8 @@ static void add_unit(struct sim_program *program,
 		return;
 	}
 	check_header(program, unit);
+	check_ascii(program, unit);
+	program->allowance += ALLOWANCE_PER_BYTE * source->size;
 	if (!is_runtime && unit->module.target < program->oldest_target)
 		program->oldest_target = unit->module.target;
 	unit->symbols = sim_program_alloc(
@@ -197,6 +224,7 @@ CUresult sim_link(struct sim_program *program, const struct sim_source *sources,
 	program->last_symbol = &program->symbols;
 	program->oldest_target = program->arch;
 	program->shared_end = SIM_SPACE_START;
+	program->allowance = LEAST_ALLOWANCE;
 	program->units = sim_program_alloc(
 		program, (count + 1) * sizeof(*program->units));
 	for (size_t i = 0; i <= count && !program->status; i++)

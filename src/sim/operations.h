@@ -4,7 +4,8 @@
  * and its result from the 64-bit register slots A, B, C and E.
  *
  * The bits of a slot above its register's width are arbitrary, so one row
- * serves every width where they cannot reach the result. Predicates are 0 or 1.
+ * serves every width where they cannot reach the result. Predicates are 0 or 1,
+ * but one that was never set is arbitrary too: true "or" that is still true.
  */
 #ifndef SIM_OPERATIONS_H
 #define SIM_OPERATIONS_H
@@ -81,6 +82,8 @@ static inline uint64_t sim_signed_remainder(int64_t a, int64_t b)
 #define SIM_MAX(a, b) ((a) > (b) ? (a) : (b))
 
 #define SIM_BITS "b16|b32|b64"
+#define SIM_F16S "f16|f16x2"
+#define SIM_BF16S "bf16|bf16x2"
 #define SIM_SIGNED "s16|s32|s64"
 #define SIM_INTEGERS "u16|u32|u64|" SIM_SIGNED
 
@@ -141,7 +144,8 @@ static inline uint64_t sim_signed_remainder(int64_t a, int64_t b)
 	X(MAD, "mad", "lo", SIM_INTEGERS, "tttt", A * B + C) \
 	X(NEG, "neg", "", SIM_SIGNED, "tt", -A) \
 	X(AND, "and", "", SIM_BITS "|pred", "ttt", A & B) \
-	X(OR, "or", "", SIM_BITS "|pred", "ttt", A | B) \
+	X(OR, "or", "", SIM_BITS, "ttt", A | B) \
+	X(OR_PRED, "or", "", "pred", "ttt", (A | B) & 1) \
 	X(XOR, "xor", "", SIM_BITS "|pred", "ttt", A ^ B) \
 	X(NOT, "not", "", SIM_BITS, "tt", ~A) \
 	X(NOT_PRED, "not", "", "pred", "tt", !A) \

@@ -68,6 +68,7 @@ struct sim_program {
 	uint32_t shared_end;
 	unsigned int oldest_target;
 	uint64_t mark;
+	uint64_t allowance; /* slots and instructions that may yet be made */
 	struct ptx_table mnemonics;
 	struct ptx_arena arena;
 

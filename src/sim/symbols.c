@@ -126,6 +126,29 @@ static void check_agreement(struct sim_program *program,
 			       item->name, symbol->unit->name, chosen->line);
 }
 
+/* After a function's first declaration, its linkage may be left out. */
+static void check_forward(struct sim_program *program,
+			  const struct sim_unit *unit,
+			  const struct ptx_item *item)
+{
+	const struct ptx_item *definition =
+		ptx_find(&unit->module, item->name, strlen(item->name));
+	bool is_first = item->known_from > item->text.start;
+
+	if (item->kind == PTX_VARIABLE || item == definition ||
+	    !definition->body.end)
+		return;
+	if (item > definition || item->linkage == PTX_EXTERN ||
+	    (item->linkage != definition->linkage &&
+	     definition->linkage != PTX_INTERNAL &&
+	     (is_first || item->linkage != PTX_INTERNAL)))
+		sim_link_error(program, CUDA_ERROR_INVALID_PTX, unit,
+			       item->line,
+			       "'%.200s' is defined on line %u, so it must be "
+			       "declared before that, with the same linkage",
+			       item->name, definition->line);
+}
+
 /* A declaration that its module never mentions does not reach the linker. */
 static void check_declarations(struct sim_program *program,
 			       const struct sim_unit *unit)
@@ -134,6 +157,7 @@ static void check_declarations(struct sim_program *program,
 		const struct ptx_item *item = &unit->module.items[i];
 		const struct sim_symbol *symbol = unit->symbols[i];
 
+		check_forward(program, unit, item);
 		if ((item->defined || unit->used[i] || symbol->unit == unit) &&
 		    !unit->is_runtime && !symbol->unit->is_runtime)
 			check_agreement(program, unit, item, symbol);

@@ -30,22 +30,28 @@ test_c_from_gcc_matches_the_host() {
 	PATH=$PATH:~/.cache/ptxio/toolchain/bin matches_the_host nvptx-none-gcc
 }
 
-ordinary_cuda_passes() {
+# cuda_passes KERNEL NVCC_OPTION...
+cuda_passes() {
 	need nvcc
-	nvcc -ptx "$@" "$here/ordinary.cu" -o ordinary.ptx
-	expect_status 0 client ordinary.ptx ordinary 96
+	nvcc -ptx "${@:2}" "$here/$1.cu" -o kernel.ptx
+	expect_status 0 client kernel.ptx "$1" 96
 	expect_lines out 'status 0'
 	PTXIO_SIM_SCHEDULE=adversarial PTXIO_SIM_MEMORY_MODEL=weak \
-		expect_status 0 client ordinary.ptx ordinary 96
+		expect_status 0 client kernel.ptx "$1" 96
 	expect_lines out 'status 0'
 }
 
 test_optimised_cuda_passes_its_checks() {
-	ordinary_cuda_passes -arch=sm_75 -lineinfo
+	cuda_passes ordinary -arch=sm_75 -lineinfo
 }
 
 test_debug_cuda_passes_its_checks() {
-	ordinary_cuda_passes -arch=sm_90 -G
+	cuda_passes ordinary -arch=sm_90 -G
+}
+
+test_nvidias_libraries_pass_their_checks() {
+	cuda_passes libraries -std=c++17 -arch=sm_80
+	cuda_passes libraries -std=c++17 -arch=sm_90 -G
 }
 
 test_the_drivers_printf_formats_and_counts() {

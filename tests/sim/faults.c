@@ -7,7 +7,7 @@
 	       ".extern .func __assertfail(.param .b64 a, .param .b64 b," \
 	       ".param .b32 c, .param .b64 d, .param .b64 e);"            \
 	       ".const .u8 text[] = {104, 27, 0}; .global .u32 counter;"  \
-	       ".extern .shared .u8 dynamic[];\n"
+	       ".extern .shared .align 16 .u8 dynamic[];\n"
 #define RECURSION                                                           \
 	HEADER ".func f(.reg .u32 n) { .local .b8 room[100]; .reg .pred p;" \
 	       "sub.u32 n, n, 1; setp.ne.u32 p, n, 0; @p call f, (n); "     \
@@ -54,6 +54,25 @@ static void each_fault_has_its_code_and_cause(STATE)
 		FAULT("t: .callprototype _; call data, t;", INVALID_PC,
 		      "not a function"),
 		FAULT("alloca.u64 x, 2000;", ILLEGAL_ADDRESS, "stack overflow"),
+		FAULT("cp.async.ca.shared.global [dynamic], [data+8], 16;",
+		      MISALIGNED_ADDRESS, "asynchronous copy"),
+		FAULT("cp.async.ca.shared.global [dynamic+64], [data], 4;",
+		      ILLEGAL_ADDRESS, "after the 64-byte dynamic shared"),
+		FAULT("cp.async.ca.shared.global [dynamic], [data], 4, 5;",
+		      ILLEGAL_INSTRUCTION, "5 of 4 bytes"),
+		FAULT("mbarrier.init.b64 [data], 1;", INVALID_ADDRESS_SPACE,
+		      "no shared memory"),
+		FAULT("mbarrier.init.b64 [dynamic], 0;", ILLEGAL_INSTRUCTION,
+		      "cannot count 0"),
+		FAULT("mbarrier.arrive.b64 _, [dynamic];", ILLEGAL_INSTRUCTION,
+		      "uninitialised"),
+		FAULT("mbarrier.init.b64 [dynamic], 1;"
+		      "mbarrier.inval.b64 [dynamic];"
+		      "mbarrier.arrive.b64 _, [dynamic];",
+		      ILLEGAL_INSTRUCTION, "uninitialised"),
+		FAULT("mbarrier.init.b64 [dynamic], 1;"
+		      "mbarrier.arrive.b64 _, [dynamic], 2;",
+		      ILLEGAL_INSTRUCTION, "2 arrivals"),
 		FAULT("bar.sync 16;", ILLEGAL_INSTRUCTION, "barrier 16"),
 		FAULT("cvta.const.u64 x, text;"
 		      "call __assertfail, (x, x, 12, x, 1);",

@@ -21,7 +21,7 @@
 
 /* Both take three lines. Warps of old targets run in lockstep. */
 #define OLD_HEADER ".version 6.3\n.target sm_30\n.address_size 64\n"
-#define HEADER ".version 8.0\n.target sm_90\n.address_size 64\n"
+#define HEADER ".version 8.3\n.target sm_90\n.address_size 64\n"
 
 /*
  * The kernel k, on one line. `data` points to the words of run(), `host` to the

@@ -121,6 +121,9 @@ EXAMPLES(comparisons_know_signs_and_nans,
 	{ "setp.ne.f32 p, a, b", 0, NAN32, ONE },
 	{ "setp.geu.f32 p, a, b", 1, NAN32, ONE },
 	{ "setp.eq.ftz.f32 p, a, b", 1, 1, 0x80000000 },
+	{ "setp.eq.ftz.f16 p, ha, hb", 1, 1, 0x8000 },
+	{ "setp.eq.f16 p, ha, hb", 0, 1, 0x8000 },
+	{ "setp.nan.ftz.f16 p, ha, hb", 1, 0x7e00 },
 	{ "setp.gt.f16 p, ha, hb", 1, 0x3c00, 0xc000 },
 	{ "setp.lt.f16x2 q|p, a, b", 1, 0x3c004000, 0x40003c00 },
 	{ "setp.eq.or.u32 q|p, a, b, !p", 1, 1, 1 },
@@ -176,6 +179,13 @@ EXAMPLES(conversions_round_and_saturate,
 	{ "cvt.rn.satfinite.f16.f32 hd, a", 0x7bff, 0x47800000 },
 	{ "cvt.rn.f16.f64 hd, A", 0x3c01, 0x3ff0020000000001 },
 	{ "cvt.f32.f16 d, ha", 0x33800000, 1 },
+	{ "cvt.rna.tf32.f32 d, a", 0xbf802000, 0xbf801000 },
+	{ "cvt.rn.tf32.f32 d, a", ONE, 0x3f801000 },
+	{ "cvt.rn.tf32.f32 d, a", 0x3f804000, 0x3f803000 },
+	{ "cvt.rz.tf32.f32 d, a", ONE, 0x3f801fff },
+	{ "cvt.rz.relu.tf32.f32 d, a", 0, 0xbf800000 },
+	{ "cvt.rna.tf32.f32 d, a", 0x7fffe000, 0x7f800001 },
+	{ "cvt.rna.satfinite.tf32.f32 d, a", 0x7f7fe000, 0x7f7fffff },
 	{ "cvt.rn.relu.bf16x2.f32 d, a, b", 0x3f800000, ONE, 0xbf800000 })
 
 EXAMPLES(moves_and_memory_keep_bytes_in_order,
@@ -202,7 +212,41 @@ EXAMPLES(moves_and_memory_keep_bytes_in_order,
 	  0xfffffffe, 0, -2 },
 	{ "t: .branchtargets l0, l1; brx.idx a, t; l0: add.u32 d, d, 1;"
 	  "l1: add.u32 d, d, 2", 2, 1 })
+
+/* Each answer is what ptxas 13.0 gave. */
+EXAMPLES(constants_know_their_signs,
+	{ "mov.b64 D, -1 >> 60", -1 },
+	{ "mov.b64 D, -1U >> 60", 15 },
+	{ "mov.b64 D, 0x8000000000000000 >> 60", 8 },
+	{ "mov.b64 D, ~0 >> 60", 15 },
+	{ "mov.b64 D, (.s64)~0 >> 60", -1 },
+	{ "mov.b64 D, (.u64)-8 / 2", 0x7ffffffffffffffc },
+	{ "mov.b64 D, -8 / 2", -4 },
+	{ "mov.b64 D, (7 % 4 - 4) >> 60", 15 },
+	{ "mov.b64 D, (-1 << 1U) >> 60", -1 },
+	{ "mov.b64 D, (1 ? -1 : 0U) >> 60", -1 },
+	{ "mov.b64 D, 1 ? 2 : 0 ? 3 : 4", 2 },
+	{ "mov.b64 D, (-1 < 0) + 2 * (-1 < 0U)", 1 },
+	{ "mov.b64 D, 1 || 0 && 0", 1 },
+	{ "mov.b64 D, 1 | 2 == 2", 1 },
+	{ "mov.b64 D, (3 > 2 >= 1) + (2 != 3) + (2 <= 1)", 2 },
+	{ "mov.b64 D, (1.0 < 2.0) + (1.5 == 1.5)", 2 },
+	{ "mov.f32 d, (1.0 + 2.0 * 2.5 - 3.0) / 3.0", ONE })
 /* clang-format on */
+
+/* Compilers leave one unset. This one gets what an earlier call left. */
+static void a_predicate_that_was_never_set_is_harmless(STATE)
+{
+	CHECK(run(HEADER
+		  ".func litter { .reg .v4 .b32 u, v, w;"
+		  "mov.v4.b32 u, {6, 6, 6, 6}; mov.v4.b32 v, u;"
+		  "mov.v4.b32 w, u; }"
+		  ".func (.reg .b64 r) pick { .reg .v4 .b32 u; .reg .pred s;"
+		  "mov.b32 u.x, 0; or.pred s, s, 1; selp.b64 r, 255, 0, s; "
+		  "}" KERNEL("call litter; call (x), pick; st.u64 [data], x;"),
+		  1, 1));
+	assert_int_equal(device.words[0], 255);
+}
 
 int main(void)
 {
@@ -213,6 +257,8 @@ int main(void)
 		DEVICE_TEST(floats_flush_clamp_and_order_zeros),
 		DEVICE_TEST(conversions_round_and_saturate),
 		DEVICE_TEST(moves_and_memory_keep_bytes_in_order),
+		DEVICE_TEST(constants_know_their_signs),
+		DEVICE_TEST(a_predicate_that_was_never_set_is_harmless),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -54,7 +54,7 @@ static void a_program_may_define_malloc(STATE)
 static void initialisers_hold_numbers_and_addresses(STATE)
 {
 	CHECK(run(HEADER
-		  ".const .u16 rows[][2] = { {1}, {3, -4} };"
+		  ".const .u16 rows[][2] = { {1, 2}, {3, -4} };"
 		  ".global .f32 half = 0.5;"
 		  ".func (.reg .u32 r) f { mov.u32 r, 9; }"
 		  ".global .u64 links[2] = { generic(rows)+4, f };"
@@ -69,6 +69,19 @@ static void initialisers_hold_numbers_and_addresses(STATE)
 	assert_int_equal(device.words[0], 0x9fffc0003);
 	assert_int_equal(device.words[1], 0x3f000000);
 	assert_int_equal(device.words[2], 0);
+}
+
+/* As from ptxas 13.0, although the ISA would pad each row. */
+static void a_short_row_is_followed_at_once_by_the_next(STATE)
+{
+	CHECK(run(HEADER ".global .align 8 .u8 v[2][2][2] ="
+			 "{ {{1}, {2, WARP_SZ}}, {{4}} };"
+			 ".global .u64 w = (.u64)-1 >> 60;" KERNEL(
+				 "ld.u64 x, [v]; ld.u64 y, [w];"
+				 "st.v2.u64 [data], {x, y};"),
+		  1, 1));
+	assert_int_equal(device.words[0], 0x04200201);
+	assert_int_equal(device.words[1], 15);
 }
 
 static void a_structure_parameter_has_an_address(STATE)
@@ -125,6 +138,20 @@ static void bad_links_name_module_and_line(STATE)
 		  HEADER ".const .u8 v[40000];" },
 		{ ".shared data", HEADER KERNEL(".shared .u8 v[50000];") },
 		{ "too many initial", HEADER ".global .u8 v[1] = {1, 2};" },
+		{ "expected '{'", HEADER ".global .u8 v[2][1] = {1, 2};" },
+		{ "expected a number", HEADER ".global .u8 v[1] = {{1}};" },
+		{ "cannot be a .f32", HEADER ".global .f32 v = 1;" },
+		{ "no constant", HEADER ".shared .u8 s; .global .u64 v = s;" },
+		{ "'g' is used before",
+		  HEADER ".func f { call g; } .func g {}" },
+		{ "'v' is used before", HEADER ".global .u64 v = generic(v);" },
+		{ "same linkage", HEADER ".extern .func f; .func f {}" },
+		{ "same linkage", HEADER ".func f; .weak .func f {}" },
+		{ "declared before", HEADER ".func f {} .func f;" },
+		{ "'n' is read-only",
+		  HEADER ".func f(.param .u32 n) { st.param.u32 [n], 1; }" },
+		{ "line 4: error: a character is not ASCII",
+		  HEADER "// caf\303\251" },
 		{ "line 2: error: .target sm_100 cannot run on this sm_90",
 		  ".version 8.8\n.target sm_100\n.address_size 64" },
 		{ "unsupported .target sm_13", ".version 2.3\n.target sm_13" },
@@ -132,6 +159,14 @@ static void bad_links_name_module_and_line(STATE)
 		{ ".address_size 64", ".version 6.0\n.target sm_30" },
 		{ "needs .target sm_70",
 		  OLD_HEADER KERNEL("nanosleep.u32 1;") },
+		{ "needs .target sm_60",
+		  OLD_HEADER KERNEL("atom.add.f64 x, [data], y;") },
+		{ "needs .target sm_32",
+		  OLD_HEADER KERNEL("red.or.b64 [data], y;") },
+		{ "needs .target sm_53",
+		  OLD_HEADER KERNEL("add.f16x2 a, a, a;") },
+		{ "needs .version 7.8",
+		  OLD_HEADER KERNEL("bar.cta.red.or.pred p, 0, q;") },
 		{ "needs .sync", HEADER KERNEL("vote.all.pred p, q;") },
 	};
 
@@ -156,10 +191,21 @@ static void bad_instructions_are_named(STATE)
 		BAD("add.u32 a, a, x;", "'x' is a .b64, where a .u32"),
 		BAD("mov.u32 %frame, 0;", "unknown register '%frame'"),
 		BAD("mov.u64 x, nothing;", "unknown symbol 'nothing'"),
-		BAD("mov.f32 a, 1;", "floating-point operand"),
+		BAD("mov.f32 a, 1;", "cannot be a .f32"),
 		BAD("mov.u32 a, %tid.w;", "element of the vector"),
 		BAD("setp.lo.s32 p, a, b;", "no such comparison"),
 		BAD("cvt.s32.f32 a, b;", "rounding modifier"),
+		BAD("cvt.rn.ftz.f64.s32 x, a;", ".ftz needs"),
+		BAD("add.sat.f64 x, x, x;", "'add.sat.f64'"),
+		BAD("atom.add.s64 x, [data], y;", "'atom.add.s64'"),
+		BAD("ld.nc.u32 a, [data];", "'ld.nc.u32'"),
+		BAD("ld.u32 a, [data], x;", "expected ';'"),
+		BAD("ld.u32 a, [data-4];", "written '+-'"),
+		BAD("ld.u32 a, [b];", "needs 64 bits"),
+		BAD(".reg .f64 d; ld.f32 d, [data];", "'d' is a .f64"),
+		BAD("add.u32 a, %tid.x, 1;", "only mov and cvt can"),
+		BAD(".local .u8 v; add.u64 x, v, 1;", "only mov and cvta"),
+		BAD("bar.arrive 1;", "number of operands"),
 		BAD("bra away;", "unknown label 'away'"),
 		BAD("l: l: ret;", "defined twice"),
 		BAD(".reg .u32 a;", "declared twice"),
@@ -175,6 +221,18 @@ static void bad_instructions_are_named(STATE)
 		expect_log("a, line 5: error: ");
 		expect_log(cases[i][1]);
 	}
+}
+
+static void a_small_text_cannot_ask_for_much_memory(STATE)
+{
+#define TIMES_4(text) text text text text
+	assert_int_equal(
+		link_modules(NULL,
+			     HEADER ".func f(.param .b8 s[500000]) {}" KERNEL(
+				     ".param .b8 s[500000];" TIMES_4(TIMES_4(
+					     TIMES_4("call f, (s);"))))),
+		CUDA_ERROR_INVALID_PTX);
+	expect_log("out of all proportion");
 }
 
 static void machine_code_is_refused(STATE)
@@ -194,11 +252,13 @@ int main(void)
 		DEVICE_TEST(an_alias_is_its_target),
 		DEVICE_TEST(a_program_may_define_malloc),
 		DEVICE_TEST(initialisers_hold_numbers_and_addresses),
+		DEVICE_TEST(a_short_row_is_followed_at_once_by_the_next),
 		DEVICE_TEST(a_structure_parameter_has_an_address),
 		DEVICE_TEST(inner_scopes_hide_names),
 		DEVICE_TEST(what_nothing_uses_is_forgiven),
 		DEVICE_TEST(bad_links_name_module_and_line),
 		DEVICE_TEST(bad_instructions_are_named),
+		DEVICE_TEST(a_small_text_cannot_ask_for_much_memory),
 		DEVICE_TEST(machine_code_is_refused),
 	};
 

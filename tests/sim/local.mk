@@ -46,4 +46,5 @@ tests_sim_client_LDFLAGS = $(SIM_RPATH)
 TESTS += tests/sim/compiled.sh tests/sim/entries.sh
 EXTRA_DIST += tests/sim/compiled.sh tests/sim/declarations.c \
 	tests/sim/entries.sh \
-	tests/sim/mixture.c tests/sim/ordinary.cu tests/sim/printing.c
+	tests/sim/libraries.cu tests/sim/mixture.c tests/sim/ordinary.cu \
+	tests/sim/printing.c

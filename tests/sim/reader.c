@@ -152,6 +152,8 @@ static void errors_name_line_and_cause(STATE)
 		{ HEADER ".global .u8 x[09];", "not a valid number", 4 },
 		{ HEADER ".global .u8 x[1/0];", "division by zero", 4 },
 		{ HEADER ".global .u8 x[1<<30][1<<40];", "1 TiB", 4 },
+		{ HEADER ".global .u8 x[1.0+1];", "needs integers", 4 },
+		{ HEADER ".entry (.param .u32 r) k {}", "no result", 4 },
 		{ HEADER ".alias a, b;", "declared and not defined", 4 },
 		{ HEADER "\x80", "stray byte 0x80", 4 },
 	};
@@ -185,7 +187,7 @@ static void constants_follow_c(STATE)
 {
 	static const char text[] =
 		HEADER ".global .u8 x[(0x10 | 0b11 ^ 1) * 010 - -7 / 2 + "
-		       "(~0 >> 70 & 5U) + !0 + 7 % 4 + (1 << WARP_SZ - 30)];";
+		       "(-1 >> 70 & 5U) + !0 + 7 % 4 + (1 << WARP_SZ - 30)];";
 
 	assert_int_equal(parse(text, strlen(text)), 0);
 	assert_int_equal(item("x")->variable.size, 18 * 8 + 3 + 5 + 1 + 3 + 4);

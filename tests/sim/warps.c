@@ -142,6 +142,120 @@ static void in_lockstep_that_lock_is_a_deadlock(STATE)
 	expect_log("thread (1,0,0) of block (0,0,0) and the next 0: spinning");
 }
 
+/* It sleeps for longer than the simulator's patience, beside a rival. */
+static void a_slow_holder_is_no_deadlock(STATE)
+{
+	CHECK(run(HEADER LOCKED("setp.eq.u32 q, id, 0;"
+				"selp.u32 c, 2100, 1, q;"
+				"s: nanosleep.u32 1000000; sub.u32 c, c, 1;"
+				"setp.ne.u32 p, c, 0; @p bra s;",
+				""),
+		  1, 2));
+	assert_int_equal(device.words[1], 2);
+}
+
+static void a_copy_lands_when_its_group_is_awaited(STATE)
+{
+	device.words[2] = 0x0807060504030201;
+	CHECK(run(HEADER KERNEL(
+			  ".shared .align 16 .u64 s[2];"
+			  "st.v2.u64 [s], {-1, -1};"
+			  "cp.async.ca.shared.global [s], [data+16], 8;"
+			  "cp.async.commit_group;"
+			  "cp.async.ca.shared.global [s+8], [data+16], 8, 3;"
+			  "cp.async.commit_group; cp.async.wait_group 1;"
+			  "ld.v2.u64 {x, y}, [s]; st.v2.u64 [data], {x, y};"
+			  "cp.async.wait_all;"
+			  "ld.u64 x, [s+8]; st.u64 [data+16], x;"),
+		  1, 1));
+	assert_int_equal(device.words[0], 0x0807060504030201);
+	assert_int_equal(device.words[1], UINT64_MAX);
+	assert_int_equal(device.words[2], 0x030201);
+}
+
+static void any_number_of_copies_may_be_under_way(STATE)
+{
+	for (int i = 0; i < WORDS; i++)
+		device.words[i] = i;
+	CHECK(run(HEADER KERNEL(
+			  ".shared .u64 s[256]; mov.u64 x, s; mov.u64 y, data;"
+			  "l: cp.async.ca.shared.global [x], [y], 8;"
+			  "add.u64 x, x, 8; add.u64 y, y, 8; add.u32 id, id, 1;"
+			  "setp.lt.u32 p, id, 256; @p bra l; cp.async.wait_all;"
+			  "ld.u64 x, [s+8]; ld.u64 y, [s+2040];"
+			  "st.v2.u64 [data], {y, x};"),
+		  1, 1));
+	assert_int_equal(device.words[0], 255);
+	assert_int_equal(device.words[1], 1);
+}
+
+static void a_phase_awaits_arrivals_and_bytes(STATE)
+{
+#define NOTE(test) "mbarrier." test "; add.u32 a, a, a; @p add.u32 a, a, 1;"
+	device.words[2] = 7;
+	CHECK(run(
+		HEADER KERNEL(
+			".shared .u64 m; .shared .align 16 .u64 s[2];"
+			"mov.u32 a, 1; mbarrier.init.b64 [m], 3;"
+			"mbarrier.arrive_drop.noComplete.b64 x, [m], 2;"
+			"mbarrier.pending_count.b64 b, x;"
+			"mbarrier.arrive.expect_tx.b64 x, [m], 16;" NOTE(
+				"test_wait.b64 p, [m], x") "cp.async.bulk."
+							   "shared::cluster."
+							   "global"
+							   ".mbarrier::"
+							   "complete_tx::"
+							   "bytes [s], "
+							   "[data+16], 16, "
+							   "[m];" NOTE(
+								   "try_wait."
+								   "b64 p, "
+								   "[m], x, "
+								   "100")
+								   NOTE("test"
+									"_wai"
+									"t."
+									"pari"
+									"ty."
+									"b64 "
+									"p, "
+									"[m],"
+									" 1") "cp.async.mbarrier.arrive.noinc.b64 [m];" NOTE("t"
+															     "e"
+															     "s"
+															     "t"
+															     "_"
+															     "w"
+															     "a"
+															     "i"
+															     "t"
+															     "."
+															     "p"
+															     "a"
+															     "r"
+															     "i"
+															     "t"
+															     "y"
+															     "."
+															     "b"
+															     "6"
+															     "4"
+															     " "
+															     "p"
+															     ","
+															     " "
+															     "["
+															     "m"
+															     "]"
+															     ","
+															     " "
+															     "1") "ld.u64 y, [s]; st.v2.u32 [data], {a, b};"
+																  "st.u64 [data+8], y;"),
+		1, 1));
+	assert_int_equal(device.words[0], 3ULL << 32 | 0x15);
+	assert_int_equal(device.words[1], 7);
+}
+
 static void mismatched_barriers_are_a_deadlock(STATE)
 {
 	assert_int_equal(
@@ -200,6 +314,29 @@ static void a_lock_needs_both_fences_at_device_scope(STATE)
 	assert_int_not_equal(COUNTED("", "membar.gl;"), 64);
 	assert_int_not_equal(COUNTED("membar.cta;", "membar.gl;"), 64);
 	assert_int_not_equal(COUNTED("membar.gl;", ""), 64);
+}
+
+/* How many lanes see the store that the last has just made, by itself. */
+static unsigned int lanes_that_see_a_store(const char *text)
+{
+	unsigned int count = 0;
+
+	restart("MEMORY_MODEL=weak", "SCHEDULE=independent");
+	CHECK(run(text, 1, 32));
+	for (int id = 0; id < 32; id++)
+		count += device.words[id];
+	return count;
+}
+
+static void a_shuffle_orders_no_memory(STATE)
+{
+#define SEEN_AFTER(meeting)                                               \
+	lanes_that_see_a_store(HEADER KERNEL(                             \
+		"setp.eq.u32 p, id, 31; @p st.u32 [data+512], 1;" meeting \
+		"ld.u32 a, [data+512]; st.u32 [mine], a;"))
+	assert_int_equal(SEEN_AFTER("bar.warp.sync -1;"), 32);
+	assert_int_not_equal(SEEN_AFTER("shfl.sync.up.b32 a, id, 1, 0, -1;"),
+			     32);
 }
 
 static uint64_t exchange_under_weak_memory(const char *text)
@@ -263,10 +400,15 @@ int main(void)
 		DEVICE_TEST(lockstep_lanes_meet_after_loops_and_calls),
 		DEVICE_TEST(lanes_can_share_a_lock_from_sm_70),
 		DEVICE_TEST(in_lockstep_that_lock_is_a_deadlock),
+		DEVICE_TEST(a_slow_holder_is_no_deadlock),
+		DEVICE_TEST(a_copy_lands_when_its_group_is_awaited),
+		DEVICE_TEST(any_number_of_copies_may_be_under_way),
+		DEVICE_TEST(a_phase_awaits_arrivals_and_bytes),
 		DEVICE_TEST(mismatched_barriers_are_a_deadlock),
 		DEVICE_TEST(masks_must_name_the_right_lanes),
 		DEVICE_TEST(an_adversary_finds_a_race_repeatably),
 		DEVICE_TEST(a_lock_needs_both_fences_at_device_scope),
+		DEVICE_TEST(a_shuffle_orders_no_memory),
 		DEVICE_TEST(the_host_needs_both_fences_at_system_scope),
 		DEVICE_TEST(a_load_must_be_fenced_before_its_word_is_reused),
 		DEVICE_TEST(only_so_many_blocks_are_resident),

@@ -9,18 +9,16 @@ struct initialiser {
 	uint64_t offset, limit;
 };
 
-static void fill_list(struct initialiser *init, unsigned int depth);
-
 uint64_t sim_read_literal(struct sim_decoder *decoder, enum ptx_type type)
 {
 	struct ptx_constant value = ptx_parse_constant(&decoder->parser);
 	enum ptx_type given = value.kind == PTX_FLOAT32 ? PTX_F32 : PTX_F64;
 
 	if (value.kind == PTX_INTEGER) {
-		if (type == PTX_F32 || type == PTX_F64)
-			return sim_round_real(
-				sim_real_from_integer(value.bits, true), type,
-				SIM_NEAREST);
+		if (sim_is_float(type))
+			ptx_fail(&decoder->parser,
+				 "an integer constant cannot be a .%s",
+				 ptx_types[type].name);
 		return type == PTX_PRED ? !!value.bits : value.bits;
 	}
 	if (type == PTX_B32)
@@ -59,6 +57,10 @@ static uint64_t read_pointer(struct sim_decoder *decoder)
 					      sim_use_symbol(decoder, &name);
 	if (!symbol)
 		return 0;
+	if (symbol->item->variable.space == PTX_SHARED)
+		ptx_fail_at(parser, name.line,
+			    "the address of the .shared '%.*s' is no constant",
+			    PTX_QUOTE(name));
 	symbol->address_taken = true;
 	address = symbol->address;
 	if (generic)
@@ -73,15 +75,14 @@ static uint64_t read_element(struct sim_decoder *decoder, enum ptx_type type)
 	struct ptx_parser *parser = &decoder->parser;
 	uint64_t value, mask;
 
-	if (parser->token.kind == PTX_NAME)
+	if (ptx_at_symbol(parser))
 		return read_pointer(decoder);
 	mask = sim_read_literal(decoder, type);
 	if (!mask || !ptx_accept(parser, '('))
 		return mask;
 	/* 0xff00(pointer) is one byte of a pointer in a packed structure. */
-	value = parser->token.kind == PTX_NAME ?
-			read_pointer(decoder) :
-			sim_read_literal(decoder, PTX_U64);
+	value = ptx_at_symbol(parser) ? read_pointer(decoder) :
+					sim_read_literal(decoder, PTX_U64);
 	ptx_expect(parser, ')');
 	return (value & mask) >> __builtin_ctzll(mask);
 }
@@ -100,32 +101,22 @@ static void fill_element(struct initialiser *init)
 	init->offset += size;
 }
 
+/* Each dimension has its braces, and so has a vector. */
 static void fill_value(struct initialiser *init, unsigned int depth)
 {
-	if (ptx_accept(&init->decoder->parser, '{'))
-		fill_list(init, depth + 1);
-	else
-		fill_element(init);
-}
-
-static void fill_list(struct initialiser *init, unsigned int depth)
-{
 	struct ptx_parser *parser = &init->decoder->parser;
-	uint64_t row = init->variable->row;
 
-	if (depth > init->variable->rank + 1) {
-		ptx_fail(parser, "too many braces around a value of '%.80s'",
-			 init->variable->name);
+	if (depth == init->variable->rank + (init->variable->lanes > 1)) {
+		fill_element(init);
 		return;
 	}
+	/* The ISA says to pad a short row, but ptxas 13.0 runs the next on. */
+	ptx_expect(parser, '{');
 	if (parser->token.kind != '}')
 		do
-			fill_value(init, depth);
+			fill_value(init, depth + 1);
 		while (ptx_accept(parser, ','));
 	ptx_expect(parser, '}');
-	/* A short row is padded with zeros. */
-	if (depth == 2 && row && init->offset % row)
-		init->offset += row - init->offset % row;
 }
 
 void sim_read_initialiser(struct sim_decoder *decoder,

@@ -116,7 +116,10 @@ struct sim_label *sim_define_label(struct sim_decoder *decoder,
 struct sim_label *sim_find_label(struct sim_decoder *decoder,
 				 const struct ptx_token *name, uint32_t scope);
 
-/* emit.c; the instruction returned is valid until the next is emitted. */
+/* emit.c */
+/* Takes @count slots or instructions from the program's allowance. */
+void sim_spend(struct sim_decoder *decoder, uint64_t count);
+/* The instruction returned is valid until the next is emitted. */
 struct sim_insn *sim_emit(struct sim_decoder *decoder, enum sim_op op,
 			  sim_slot d, sim_slot a, sim_slot b);
 /* Emits into a new temporary, and returns that. */
@@ -161,6 +164,8 @@ void sim_read_vector(struct sim_decoder *decoder, struct sim_register *elements,
 		     unsigned int count, enum ptx_type type, bool written);
 struct sim_address sim_read_address(struct sim_decoder *decoder,
 				    enum ptx_space space);
+/* The address as one value, as an instruction on @space takes it. */
+sim_slot sim_address_source(struct sim_decoder *decoder, enum ptx_space space);
 /* Reads the operands that the form lists into the slots d, a, b, c and e. */
 void sim_read_operands(struct sim_decoder *decoder, sim_slot slots[5]);
 

@@ -1,6 +1,16 @@
 /* Collects a function's instructions, constants and frame. */
 #include "src/sim/decode/decoder.h"
 
+void sim_spend(struct sim_decoder *decoder, uint64_t count)
+{
+	if (count > decoder->program->allowance)
+		ptx_fail(&decoder->parser,
+			 "the parameters or branch tables are out of all "
+			 "proportion to the program's text");
+	else
+		decoder->program->allowance -= count;
+}
+
 struct sim_insn *sim_emit(struct sim_decoder *decoder, enum sim_op op,
 			  sim_slot d, sim_slot a, sim_slot b)
 {
@@ -11,6 +21,7 @@ struct sim_insn *sim_emit(struct sim_decoder *decoder, enum sim_op op,
 		ptx_fail(&decoder->parser,
 			 "the function has more than %d instructions",
 			 SIM_MAX_INSNS);
+	sim_spend(decoder, 1);
 	if (!decoder->parser.status) {
 		insn = PTX_APPEND(decoder->code, decoder->length);
 		place = PTX_APPEND(decoder->places, decoder->place_count);
@@ -128,6 +139,7 @@ sim_slot sim_new_slots(struct sim_decoder *decoder, uint64_t count)
 			 SIM_MAX_SLOTS);
 	else
 		function->slot_count += count;
+	sim_spend(decoder, count);
 	return first;
 }
 

@@ -7,7 +7,8 @@
  * Each letter of the operands fills the next of the slots d, a, b, c and e:
  *   t  the first type      T  the second type     w  twice as wide as t
  *   u  32 bits             l  64 bits             C  T, or a wider register
- *   p  a predicate         -  nothing
+ *   p  a predicate         -  nothing             U  u, or if absent slot 0
+ *   a  an address in the instruction's space, s in .shared and g in .global
  */
 #include "src/sim/decode/decoder.h"
 #include "src/sim/run/compute.h"
@@ -17,23 +18,23 @@
 #define WORDS "u32|s32|u64|s64"
 #define THREE_WORDS "u32|s32 u32|s32 u32|s32"
 #define ALL_INTEGERS "u8|s8|" INTEGERS
-#define HALVES "f16|f16x2|bf16|bf16x2"
-#define FLOATS "f32|f64|" HALVES
+#define HALVES SIM_F16S "|" SIM_BF16S
 #define SCALARS SIM_BITS "|" INTEGERS "|f32|f64"
 #define IN_MEMORY "b8|u8|s8|b128|" SCALARS
 #define CONVERTIBLE ALL_INTEGERS "|f16|bf16|f32|f64"
 #define ROUND "rn|rz|rm|rp"
 #define RELATION                                                         \
 	"eq|ne|lt|le|gt|ge|lo|ls|hi|hs|equ|neu|ltu|leu|gtu|geu|num|nan " \
-	"and|or|xor? ftz?"
+	"and|or|xor?"
 #define SCOPE "cta|cluster|gpu|sys"
-#define HINTS                                                          \
-	"v2|v4? L1::evict_normal|L1::evict_unchanged|L1::evict_first|" \
-	"L1::evict_last|L1::no_allocate? L2::64B|L2::128B|L2::256B? "  \
-	"L2::cache_hint? "
-#define ATOMIC                                                        \
-	"relaxed|acquire|release|acq_rel? " SCOPE "? global|shared? " \
-	"L2::cache_hint? "
+#define VECTOR "v2|v4? "
+#define PREFETCH "L2::64B|L2::128B|L2::256B? "
+/* Only for global memory, and generic addresses. */
+#define HINTS                                                   \
+	"L1::evict_normal|L1::evict_unchanged|L1::evict_first|" \
+	"L1::evict_last|L1::no_allocate? L2::cache_hint? "
+#define ATOMIC SCOPE "? global|shared? L2::cache_hint? "
+#define ANY_ORDER "relaxed|acquire|release|acq_rel? "
 
 #define LOWER(name) .lower = sim_lower_##name
 #define INTEGER(name) .compute = sim_##name
@@ -41,6 +42,7 @@
 #define CARRY(how) LOWER(carry), .compute = sim_carry, .variant = (how)
 #define PACKED(name, count) \
 	.compute = sim_packed, .variant = SIM_PACKED_##name | (count)
+#define ATOM LOWER(atomic), .effect = sim_atomic
 #define EXCHANGE(name) LOWER(exchange), .collective = sim_##name
 
 /* clang-format off */
@@ -50,36 +52,75 @@
 	{ opcode "2", "sat|add?", THREE_WORDS, "uuuu", PACKED(name, 2) }, \
 	{ opcode "4", "sat|add?", THREE_WORDS, "uuuu", PACKED(name, 4) }
 
-#define ATOMICS(opcode, operands) \
-	{ opcode, ATOMIC "and|or|xor", "b32|b64", operands, \
-	  LOWER(atomic), .effect = sim_atomic }, \
-	{ opcode, ATOMIC "add|min|max", WORDS, operands, \
-	  LOWER(atomic), .effect = sim_atomic }, \
-	{ opcode, ATOMIC "inc|dec", "u32", operands, \
-	  LOWER(atomic), .effect = sim_atomic }, \
-	{ opcode, ATOMIC "add noftz?", FLOATS, operands, \
-	  LOWER(atomic), .effect = sim_atomic }
+#define ATOMICS(opcode, orders, operands) \
+	{ opcode, orders ATOMIC "and|or|xor", "b32|b64", operands, ATOM }, \
+	{ opcode, orders ATOMIC "min|max", WORDS, operands, ATOM }, \
+	{ opcode, orders ATOMIC "inc|dec", "u32", operands, ATOM }, \
+	{ opcode, orders ATOMIC "add", "u32|s32|u64|f32|f64", operands, ATOM }, \
+	{ opcode, orders ATOMIC "add noftz", HALVES, operands, ATOM }
+
+#define ARITHMETIC(opcode, name) \
+	{ opcode, ROUND "? ftz? sat?", "f32", "ttt", FLOAT(name) }, \
+	{ opcode, ROUND "?", "f64", "ttt", FLOAT(name) }, \
+	{ opcode, "rn? ftz? sat?", SIM_F16S, "ttt", FLOAT(name) }, \
+	{ opcode, "rn?", SIM_BF16S, "ttt", FLOAT(name) }
+
+#define BARRIERS(opcode, more) \
+	{ opcode, "cta? sync|arrive" more, "", "", LOWER(barrier), \
+	  .collective = sim_block_barrier }, \
+	{ opcode, "cta? red popc" more, "u32", "", LOWER(barrier), \
+	  .collective = sim_block_barrier }, \
+	{ opcode, "cta? red and|or" more, "pred", "", LOWER(barrier), \
+	  .collective = sim_block_barrier }
+
+#define MBARRIER(modifiers, operands, function) \
+	{ "mbarrier", "shared? " modifiers, "b64", operands, \
+	  .effect = sim_##function##_mbarrier }
+#define ARRIVE "arrive|arrive_drop release|relaxed? cta|cluster? "
+#define TEST "acquire|relaxed? cta|cluster? "
+
+#define SIGN(opcode, name) \
+	{ opcode, "ftz?", "f32|" SIM_F16S, "tt", FLOAT(name) }, \
+	{ opcode, "", SIM_BF16S, "tt", FLOAT(name) }
+
+#define LIMIT(opcode, name) \
+	{ opcode, "ftz? NaN?", "f32|" SIM_F16S, "ttt", FLOAT(name) }, \
+	{ opcode, "NaN?", SIM_BF16S, "ttt", FLOAT(name) }, \
+	{ opcode, "", "f64", "ttt", FLOAT(name) }, \
+	{ opcode, "relu", "s32", "ttt", PACKED(name, 1) }, \
+	{ opcode, "u16x2", "", "uuu", PACKED(name, 2) }, \
+	{ opcode, "s16x2 relu?", "", "uuu", PACKED(name, 2) }
 
 const struct sim_form sim_forms[] = {
 	/* Data movement */
-	{ "mov", "v2|v4?", SCALARS "|b128|pred|f16|f16x2", "", LOWER(move) },
-	{ "ld|ldu", HINTS "weak? const|global|local|param|shared? "
-	  "ca|cg|cs|lu|cv? nc?", IN_MEMORY, "", LOWER(load) },
-	{ "st", HINTS "weak? global|local|param|shared? wb|cg|cs|wt?",
-	  IN_MEMORY, "", LOWER(store) },
-	{ "ld", HINTS "volatile global|local|shared?", IN_MEMORY, "",
+	{ "mov", "v2|v4?", SCALARS "|b128|pred", "", LOWER(move) },
+	{ "ld", VECTOR "weak? const|local|param|shared ca|cg|cs|lu|cv?",
+	  IN_MEMORY, "", LOWER(load) },
+	{ "ld", VECTOR HINTS PREFETCH "weak? global? ca|cg|cs|lu|cv?",
+	  IN_MEMORY, "", LOWER(load) },
+	{ "ld", VECTOR HINTS PREFETCH "global nc ca|cg|cs?", IN_MEMORY, "",
+	  LOWER(load) },
+	{ "ldu", VECTOR "global?", IN_MEMORY, "", LOWER(load) },
+	{ "st", VECTOR "weak? local|param|shared wb|cg|cs|wt?", IN_MEMORY, "",
+	  LOWER(store) },
+	{ "st", VECTOR HINTS "weak? global? wb|cg|cs|wt?", IN_MEMORY, "",
+	  LOWER(store) },
+	{ "ld", VECTOR PREFETCH "volatile global|shared?", IN_MEMORY, "",
 	  LOWER(load), .effect = sim_ordered_load },
-	{ "ld", HINTS "relaxed|acquire mmio? " SCOPE " global|shared?",
-	  IN_MEMORY, "", LOWER(load), .effect = sim_ordered_load },
-	{ "st", HINTS "volatile global|local|shared?", IN_MEMORY, "",
-	  LOWER(store), .effect = sim_ordered_store },
-	{ "st", HINTS "relaxed|release mmio? " SCOPE " global|shared?",
+	{ "ld", VECTOR HINTS PREFETCH "relaxed|acquire mmio? " SCOPE
+	  " global|shared?", IN_MEMORY, "", LOWER(load),
+	  .effect = sim_ordered_load },
+	{ "st", VECTOR "volatile global|shared?", IN_MEMORY, "", LOWER(store),
+	  .effect = sim_ordered_store },
+	{ "st", VECTOR HINTS "relaxed|release mmio? " SCOPE " global|shared?",
 	  IN_MEMORY, "", LOWER(store), .effect = sim_ordered_store },
 	{ "cvta", "to? const|global|local|param|shared", "u64", "tt",
 	  LOWER(cvta) },
 	{ "isspacep", "const|global|local|param|shared", "", "pl",
 	  .compute = sim_is_in_space },
-	{ "prefetch|prefetchu", "global|local? L1|L2", "", "", LOWER(hint) },
+	{ "prefetch", "global|local? L1|L2|L2::evict_last|L2::evict_normal", "",
+	  "", LOWER(hint) },
+	{ "prefetchu", "L1", "", "", LOWER(hint) },
 	{ "alloca", "", "u64", "tt", LOWER(alloca), .effect = sim_alloca },
 	{ "stacksave", "", "u64", "t", .effect = sim_save_stack },
 	{ "stackrestore", "", "u64", "-t", .effect = sim_restore_stack },
@@ -96,18 +137,28 @@ const struct sim_form sim_forms[] = {
 	SIM_COMPARISONS(X)
 #undef X
 	{ "setp", RELATION, SCALARS "|" HALVES, "", LOWER(setp) },
-	{ "set", RELATION, "u32|s32|f16x2|bf16x2 f16x2|bf16x2", "", LOWER(set) },
-	{ "set", RELATION, "u16|s16|u32|s32|f16|bf16|f32 " SCALARS "|f16|bf16",
-	  "", LOWER(set) },
-	{ "slct", "ftz?", SCALARS " s32|f32", "tttT", INTEGER(select_by_sign) },
+	{ "setp", RELATION " ftz", "f32|" SIM_F16S, "", LOWER(setp) },
+	{ "set", RELATION, "u32|s32|f32|f16|bf16 " SCALARS, "", LOWER(set) },
+	{ "set", RELATION " ftz", "u32|s32|f32|f16 f32", "", LOWER(set) },
+	{ "set", RELATION " ftz?", "u16|s16|u32|s32|f16|bf16 f16", "",
+	  LOWER(set) },
+	{ "set", RELATION, "u16|s16|u32|s32|bf16 bf16", "", LOWER(set) },
+	{ "set", RELATION " ftz?", "u32|s32|f16x2 f16x2", "", LOWER(set) },
+	{ "set", RELATION, "u32|s32|bf16x2 bf16x2", "", LOWER(set) },
+	{ "slct", "", SCALARS " s32", "tttT", INTEGER(select_by_sign) },
+	{ "slct", "ftz?", SCALARS " f32", "tttT", INTEGER(select_by_sign) },
 	{ "testp", "finite|infinite|number|notanumber|normal|subnormal",
 	  "f32|f64", "pt", .compute = sim_classify },
 
 	/* Conversion */
 	{ "cvt", "", ALL_INTEGERS " " ALL_INTEGERS, "", LOWER(integer_convert) },
-	{ "cvt", ROUND "|rni|rzi|rmi|rpi? ftz? sat? relu? satfinite?",
+	{ "cvt", ROUND "|rni|rzi|rmi|rpi? ftz? sat?",
 	  CONVERTIBLE " " CONVERTIBLE, "", LOWER(convert),
 	  .compute = sim_convert },
+	{ "cvt", "rn|rz relu? satfinite?", "f16|bf16 f32", "", LOWER(convert),
+	  .compute = sim_convert },
+	{ "cvt", "rna satfinite? tf32", "f32", "ut", .compute = sim_to_tf32 },
+	{ "cvt", "rn|rz relu? tf32", "f32", "ut", .compute = sim_to_tf32 },
 	{ "cvt", "rn|rz relu? satfinite?", "f16x2|bf16x2 f32", "tTT",
 	  .compute = sim_convert_pair },
 
@@ -120,15 +171,13 @@ const struct sim_form sim_forms[] = {
 	{ "subc", "cc?", WORDS, "ttt", CARRY(SIM_BORROW | SIM_CARRY_IN) },
 	{ "mad", "hi|lo cc", WORDS, "tttt", CARRY(SIM_PRODUCT) },
 	{ "madc", "hi|lo cc?", WORDS, "tttt", CARRY(SIM_PRODUCT | SIM_CARRY_IN) },
-	{ "mad", "hi sat?", INTEGERS, "tttt", INTEGER(multiply_add_high) },
+	{ "mad", "hi", INTEGERS, "tttt", INTEGER(multiply_add_high) },
+	{ "mad", "hi sat", "s32", "tttt", INTEGER(multiply_add_high) },
 	{ "mul24", "hi|lo", "u32|s32", "ttt", INTEGER(multiply24) },
-	{ "mad24", "hi|lo sat?", "u32|s32", "tttt", INTEGER(multiply24),
+	{ "mad24", "hi|lo", "u32|s32", "tttt", INTEGER(multiply24),
 	  .variant = 1 },
-	{ "min", "relu", "s32", "ttt", PACKED(MIN, 1) },
-	{ "max", "relu", "s32", "ttt", PACKED(MAX, 1) },
+	{ "mad24", "hi sat", "s32", "tttt", INTEGER(multiply24), .variant = 1 },
 	{ "add", "u16x2|s16x2", "", "uuu", PACKED(ADD, 2) },
-	{ "min", "u16x2|s16x2 relu?", "", "uuu", PACKED(MIN, 2) },
-	{ "max", "u16x2|s16x2 relu?", "", "uuu", PACKED(MAX, 2) },
 	VIDEO("vadd", ADD),
 	VIDEO("vsub", SUB),
 	VIDEO("vabsdiff", DISTANCE),
@@ -153,22 +202,30 @@ const struct sim_form sim_forms[] = {
 	{ "prmt", "f4e|b4e|rc8|ecl|ecr|rc16?", "b32", "tttt", INTEGER(permute) },
 
 	/* Floating point, in any rounding and width */
-	{ "add", ROUND "? ftz? sat?", FLOATS, "ttt", FLOAT(ADD) },
-	{ "sub", ROUND "? ftz? sat?", FLOATS, "ttt", FLOAT(SUB) },
-	{ "mul", ROUND "? ftz? sat?", FLOATS, "ttt", FLOAT(MUL) },
-	{ "fma|mad", ROUND " ftz? sat|relu?", FLOATS, "tttt", FLOAT(FMA) },
-	{ "div", ROUND "|approx|full ftz?", "f32|f64", "ttt", FLOAT(DIV) },
-	{ "rcp", ROUND "|approx ftz?", "f32|f64", "tt", FLOAT(RCP) },
-	{ "sqrt", ROUND "|approx ftz?", "f32|f64", "tt", FLOAT(SQRT) },
-	{ "abs", "ftz?", FLOATS, "tt", FLOAT(ABS) },
-	{ "neg", "ftz?", FLOATS, "tt", FLOAT(NEG) },
-	{ "min", "ftz? NaN?", FLOATS, "ttt", FLOAT(MIN) },
-	{ "max", "ftz? NaN?", FLOATS, "ttt", FLOAT(MAX) },
+	ARITHMETIC("add", ADD),
+	ARITHMETIC("sub", SUB),
+	ARITHMETIC("mul", MUL),
+	{ "fma|mad", ROUND " ftz? sat?", "f32", "tttt", FLOAT(FMA) },
+	{ "fma|mad", ROUND, "f64", "tttt", FLOAT(FMA) },
+	{ "fma", "rn ftz? sat|relu?", SIM_F16S, "tttt", FLOAT(FMA) },
+	{ "fma", ROUND " relu?", SIM_BF16S, "tttt", FLOAT(FMA) },
+	{ "div", ROUND "|approx|full ftz?", "f32", "ttt", FLOAT(DIV) },
+	{ "div", ROUND, "f64", "ttt", FLOAT(DIV) },
+	{ "rcp", ROUND " ftz?", "f32|f64", "tt", FLOAT(RCP) },
+	{ "rcp", "approx ftz?", "f32", "tt", FLOAT(RCP) },
+	{ "rcp", "approx ftz", "f64", "tt", FLOAT(RCP) },
+	{ "sqrt", ROUND "|approx ftz?", "f32", "tt", FLOAT(SQRT) },
+	{ "sqrt", ROUND, "f64", "tt", FLOAT(SQRT) },
+	SIGN("abs", ABS),
+	SIGN("neg", NEG),
+	LIMIT("min", MIN),
+	LIMIT("max", MAX),
 	{ "rsqrt", "approx ftz?", "f32|f64", "tt", FLOAT(RSQRT) },
 	{ "sin", "approx ftz?", "f32", "tt", FLOAT(SIN) },
 	{ "cos", "approx ftz?", "f32", "tt", FLOAT(COS) },
 	{ "lg2", "approx ftz?", "f32", "tt", FLOAT(LOG2) },
-	{ "ex2", "approx ftz?", "f32|" HALVES, "tt", FLOAT(EXP2) },
+	{ "ex2", "approx", "f32|" SIM_F16S, "tt", FLOAT(EXP2) },
+	{ "ex2", "approx ftz", "f32|" SIM_BF16S, "tt", FLOAT(EXP2) },
 	{ "tanh", "approx", "f32|" HALVES, "tt", FLOAT(TANH) },
 
 	/* Control */
@@ -181,20 +238,16 @@ const struct sim_form sim_forms[] = {
 	{ "nanosleep", "", "u32", "-t", .effect = sim_sleep },
 
 	/* Synchronisation */
-	ATOMICS("atom", "t"),
-	ATOMICS("red", "-"),
-	{ "atom", ATOMIC "exch|cas", SIM_BITS, "t", LOWER(atomic),
-	  .effect = sim_atomic },
+	ATOMICS("atom", ANY_ORDER, "tat"),
+	ATOMICS("red", "relaxed|release? ", "-at"),
+	{ "atom", ANY_ORDER ATOMIC "exch", "b32|b64", "tat", ATOM },
+	{ "atom", ANY_ORDER ATOMIC "cas", SIM_BITS, "tatt", ATOM },
 	{ "membar", "cta|gl|sys", "", "", .effect = sim_fence },
 	{ "fence", "sc|acq_rel|acquire|release? " SCOPE, "", "",
 	  .effect = sim_fence },
 	{ "bar", "warp sync", "", "----u", .collective = sim_warp_barrier },
-	{ "bar|barrier", "cta? sync|arrive aligned?", "", "", LOWER(barrier),
-	  .collective = sim_block_barrier },
-	{ "bar|barrier", "cta? red popc aligned?", "u32", "", LOWER(barrier),
-	  .collective = sim_block_barrier },
-	{ "bar|barrier", "cta? red and|or aligned?", "pred", "", LOWER(barrier),
-	  .collective = sim_block_barrier },
+	BARRIERS("bar", ""),
+	BARRIERS("barrier", " aligned?"),
 	{ "activemask", "", "b32", "t", .collective = sim_active_mask },
 	{ "shfl", "sync? up|down|bfly|idx", "b32", "uuuu", EXCHANGE(shuffle) },
 	{ "vote", "sync? all|any|uni", "pred", "pp", EXCHANGE(vote) },
@@ -203,6 +256,28 @@ const struct sim_form sim_forms[] = {
 	{ "match", "sync any|all", "b32|b64", "ut", EXCHANGE(match) },
 	{ "redux", "sync add|min|max", "u32|s32", "ut", EXCHANGE(reduce) },
 	{ "redux", "sync and|or|xor", "b32", "ut", EXCHANGE(reduce) },
+
+	/* Asynchronous copies, and barriers in shared memory */
+	{ "cp", PREFETCH "async ca|cg shared global", "", "-sguU",
+	  .effect = sim_begin_copy },
+	{ "cp", "async commit_group", "", "", .effect = sim_commit_copies },
+	{ "cp", "async wait_group", "", "-u", .effect = sim_await_copies },
+	{ "cp", "async wait_all", "", "", .effect = sim_await_copies },
+	{ "cp", "async mbarrier arrive noinc? shared?", "b64", "-a",
+	  .effect = sim_report_copies },
+	{ "cp", "async bulk shared global mbarrier::complete_tx::bytes", "",
+	  "-sgus", .effect = sim_copy_in_bulk },
+	MBARRIER("init", "-au", reset),
+	MBARRIER("inval", "-a", reset),
+	MBARRIER(ARRIVE "noComplete?", "laU", arrive_at),
+	MBARRIER(ARRIVE "expect_tx", "lau", arrive_at),
+	MBARRIER("expect_tx relaxed? cta|cluster?", "-au", arrive_at),
+	MBARRIER(TEST "test_wait", "pal", test),
+	MBARRIER(TEST "test_wait parity", "pau", test),
+	MBARRIER(TEST "try_wait", "palU", test),
+	MBARRIER(TEST "try_wait parity", "pauU", test),
+	{ "mbarrier", "pending_count", "b64", "ul",
+	  .compute = sim_pending_arrivals },
 
 	/* The driver's own */
 	{ "runtime", "clock", "", "l", .effect = sim_read_clock },

@@ -29,12 +29,21 @@ static const struct comparison *find_comparison(const char *spelling,
 	return NULL;
 }
 
+static sim_slot emit_computation(struct sim_decoder *decoder,
+				 const char *spelling, sim_slot value)
+{
+	struct sim_insn *insn = sim_emit(decoder, SIM_OP_COMPUTE,
+					 sim_temporary(decoder), value, value);
+
+	insn->mnemonic = sim_find_mnemonic(decoder, spelling, strlen(spelling));
+	return insn->d;
+}
+
 /* Halves, and singles with .ftz, are compared as the singles they become. */
 static sim_slot comparand(struct sim_decoder *decoder, sim_slot value,
 			  enum ptx_type type, bool high_half)
 {
 	const char *widen = NULL;
-	struct sim_insn *insn;
 
 	if (type == PTX_F16 || type == PTX_BF16)
 		widen = type == PTX_F16 ? "cvt.f32.f16" : "cvt.f32.bf16";
@@ -45,10 +54,10 @@ static sim_slot comparand(struct sim_decoder *decoder, sim_slot value,
 	if (high_half)
 		value = sim_emit_value(decoder, SIM_OP_SHR_U32, value,
 				       sim_constant(decoder, 16));
-	insn = sim_emit(decoder, SIM_OP_COMPUTE, sim_temporary(decoder), value,
-			0);
-	insn->mnemonic = sim_find_mnemonic(decoder, widen, strlen(widen));
-	return insn->d;
+	/* cvt flushes only singles, but a value is its own maximum. */
+	if (type == PTX_F16 && HAS(decoder->mnemonic, ftz))
+		value = emit_computation(decoder, "max.ftz.f16", value);
+	return emit_computation(decoder, widen, value);
 }
 
 static sim_slot compare(struct sim_decoder *decoder, sim_slot a, sim_slot b,
@@ -103,7 +112,7 @@ static sim_slot combine(struct sim_decoder *decoder, sim_slot result,
 		return result;
 	return sim_emit_value(decoder,
 			      HAS(mnemonic, and) ? SIM_OP_AND :
-			      HAS(mnemonic, or)	 ? SIM_OP_OR :
+			      HAS(mnemonic, or)	 ? SIM_OP_OR_PRED :
 						   SIM_OP_XOR,
 			      result, other);
 }
@@ -201,6 +210,9 @@ void sim_lower_convert(struct sim_decoder *decoder)
 	if (!rounding_fits(mnemonic))
 		ptx_fail(&decoder->parser,
 			 "the rounding modifier is missing or does not apply");
+	if (HAS(mnemonic, ftz) && mnemonic->type != PTX_F32 &&
+	    mnemonic->second_type != PTX_F32)
+		ptx_fail(&decoder->parser, ".ftz needs an .f32");
 	slots[0] = sim_loose_destination(decoder, mnemonic->type).slot;
 	ptx_expect(&decoder->parser, ',');
 	slots[1] = sim_loose_source(decoder, mnemonic->second_type);

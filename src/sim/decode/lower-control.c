@@ -56,6 +56,7 @@ static void add_slots(struct sim_decoder *decoder, struct slot_list *list,
 {
 	if (list->count + count > SIM_MAX_PARAM_SLOTS)
 		ptx_fail(&decoder->parser, "the arguments are too large");
+	sim_spend(decoder, count);
 	for (uint64_t i = 0; i < count && !decoder->parser.status; i++) {
 		sim_slot *slot = ptx_allocated(
 			&decoder->parser, PTX_APPEND(list->slots, list->count));
@@ -222,7 +223,7 @@ void sim_lower_barrier(struct sim_decoder *decoder)
 	struct ptx_parser *parser = &decoder->parser;
 	sim_slot slots[5] = { [2] = sim_constant(decoder, 0),
 			      [4] = sim_constant(decoder, UINT32_MAX) };
-	bool more;
+	bool more, counted;
 
 	if (HAS(mnemonic, red)) {
 		slots[0] = sim_destination(decoder, mnemonic->type);
@@ -230,11 +231,12 @@ void sim_lower_barrier(struct sim_decoder *decoder)
 	}
 	slots[1] = sim_source(decoder, PTX_U32);
 	more = ptx_accept(parser, ',');
-	if (more && !at_predicate(decoder)) {
+	counted = more && !at_predicate(decoder);
+	if (counted) {
 		slots[2] = sim_source(decoder, PTX_U32);
 		more = ptx_accept(parser, ',');
 	}
-	if (more != HAS(mnemonic, red))
+	if (more != HAS(mnemonic, red) || (HAS(mnemonic, arrive) && !counted))
 		ptx_fail(parser, "wrong number of operands");
 	if (more)
 		slots[3] = sim_source(decoder, PTX_PRED);

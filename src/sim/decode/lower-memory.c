@@ -217,8 +217,8 @@ static bool param_words(struct sim_decoder *decoder,
 
 static void skip_cache_policy(struct sim_decoder *decoder)
 {
-	if (ptx_accept(&decoder->parser, ','))
-		sim_source(decoder, PTX_B64);
+	if (strstr(decoder->mnemonic->text, "cache_hint"))
+		sim_next_source(decoder, PTX_B64);
 }
 
 void sim_lower_load(struct sim_decoder *decoder)
@@ -258,6 +258,9 @@ static void store_param(struct sim_decoder *decoder,
 	unsigned int size = vector->count * vector->size;
 	sim_slot slots[2], words[2];
 
+	if (address->param->is_incoming)
+		ptx_fail(&decoder->parser, "'%.80s' is read-only",
+			 address->param->variable.name);
 	if (!param_words(decoder, address, vector, slots))
 		return;
 	memcpy(words, slots, sizeof(words));
@@ -306,29 +309,12 @@ void sim_copy_param_to_stack(struct sim_decoder *decoder,
 	}
 }
 
-/* atom d, [a + b], c, e; and red, which has no d */
+/* atom d, [a], b, c; and red, which has no d */
 void sim_lower_atomic(struct sim_decoder *decoder)
 {
-	const struct sim_mnemonic *mnemonic = decoder->mnemonic;
-	struct sim_address address;
-	sim_slot slots[5] = { 0 };
+	sim_slot slots[5] = { sim_temporary(decoder) };
 
-	if (*mnemonic->form->operands == '-') {
-		slots[0] = sim_temporary(decoder);
-	} else {
-		slots[0] = sim_destination(decoder, mnemonic->type);
-		ptx_expect(&decoder->parser, ',');
-	}
-	address = sim_read_address(decoder, mnemonic->space);
-	slots[1] = address.base;
-	slots[2] = address.offset;
-	if (!mnemonic->space && sim_window(address.space))
-		slots[1] = sim_emit_value(
-			decoder, SIM_OP_ADD, address.base,
-			sim_constant(decoder, sim_window(address.space)));
-	slots[3] = sim_next_source(decoder, mnemonic->type);
-	if (HAS(mnemonic, cas))
-		slots[4] = sim_next_source(decoder, mnemonic->type);
+	sim_read_operands(decoder, slots);
 	skip_cache_policy(decoder);
 	sim_emit_form(decoder, slots);
 }

@@ -10,26 +10,64 @@ struct spelling {
 	unsigned int modifier_count, type_count;
 };
 
-/* What ptxas demands of .target and .version; "" is any opcode or word. */
+/*
+ * What ptxas demands of .target and .version for these opcodes ("" is any),
+ * with a modifier or a type from each list of words.
+ */
 static const struct requirement {
 	const char *opcodes, *words;
 	unsigned int target, version;
 } requirements[] = {
-	{ "ld|st|atom|red", "relaxed|acquire|release|acq_rel|mmio", 70, 60 },
-	{ "atom|red", "cta|gpu|sys", 60, 50 },
+	{ "ld|st|atom|red", "weak|relaxed|acquire|release|acq_rel", 70, 60 },
+	{ "ld", "nc", 32, 31 },
+	{ "", "mmio", 70, 82 },
+	{ "", "b128", 70, 83 },
+	{ "", "cluster|shared::cluster", 90, 78 },
+	{ "", "shared::cta", 20, 78 },
+	{ "",
+	  "L1::evict_normal|L1::evict_unchanged|L1::evict_first|L1::evict_last|"
+	  "L1::no_allocate",
+	  70, 74 },
+	{ "", "L2::64B|L2::128B", 75, 74 },
+	{ "", "L2::256B|L2::cache_hint", 80, 74 },
+	{ "cvta|isspacep", "param", 70, 77 },
+	{ "alloca|stacksave|stackrestore", "", 52, 73 },
+	{ "cp|mbarrier", "", 80, 70 },
+	{ "mbarrier", "parity", 80, 71 },
+	{ "mbarrier", "try_wait", 90, 78 },
+	{ "", "bulk|expect_tx", 90, 80 },
+	{ "atom|red", "and|or|xor|min|max b64|u64|s64", 32, 31 },
+	{ "atom|red", "cta|gpu|sys|f64", 60, 50 },
+	{ "atom|red", "f16x2", 60, 62 },
+	{ "atom|red", "f16|b16", 70, 63 },
 	{ "fence|match", "", 70, 60 },
 	{ "nanosleep", "", 70, 62 },
 	{ "activemask", "", 30, 62 },
 	{ "shfl|vote", "sync", 30, 60 },
 	{ "bar", "warp", 30, 60 },
+	{ "bar|barrier", "cta", 20, 78 },
 	{ "barrier|brx|fns", "", 30, 60 },
-	{ "shf", "", 32, 31 },
-	{ "lop3", "", 50, 43 },
-	{ "alloca|stacksave|stackrestore", "", 52, 73 },
-	{ "dp4a|dp2a", "", 61, 50 },
-	{ "tanh", "", 75, 70 },
 	{ "redux", "", 80, 70 },
 	{ "elect", "", 90, 80 },
+	{ "", "cc u64|s64", 20, 43 },
+	{ "shf", "", 32, 31 },
+	{ "lop3", "", 50, 43 },
+	{ "dp4a|dp2a", "", 61, 50 },
+	{ "bmsk|szext", "", 70, 76 },
+	{ "", "u16x2|s16x2", 90, 80 },
+	{ "min|max", "relu", 90, 80 },
+	{ "add|sub|mul|fma|set|setp", SIM_F16S, 53, 42 },
+	{ "neg", SIM_F16S, 53, 60 },
+	{ "abs", SIM_F16S, 53, 65 },
+	{ "ex2", SIM_F16S, 75, 70 },
+	{ "tanh", "", 75, 70 },
+	{ "min|max", "NaN|" SIM_F16S, 80, 70 },
+	{ "", "relu|tf32|" SIM_BF16S, 80, 70 },
+	{ "add|sub|mul|set|setp|ex2|tanh", SIM_BF16S, 90, 78 },
+	{ "cvt", "f16x2", 80, 70 },
+	{ "cvt", "bf16 f16|f64|u16|s16|u32|s32|u64|s64", 90, 78 },
+	{ "cvt", "tf32 rn|rz", 90, 78 },
+	{ "cvt", "satfinite", 70, 81 },
 };
 
 /* A list ends at a space, a question mark or the end of the string. */
@@ -102,8 +140,9 @@ static bool split(struct spelling *spelling, const char *text)
 			return false;
 		dot = strchrnul(word.text, '.');
 		word.length = dot - word.text;
-		/* There are no clusters, so the qualifiers change nothing. */
-		if (sim_list_has("shared::cta|param::entry|param::func",
+		/* A block is its own cluster, so these change nothing. */
+		if (sim_list_has("shared::cta|shared::cluster|param::entry|"
+				 "param::func",
 				 word.text, word.length))
 			word.length = strcspn(word.text, ":");
 		if (ptx_token_type(&word))
@@ -129,17 +168,28 @@ static const struct sim_form *find_form(const struct spelling *spelling)
 	return NULL;
 }
 
-static bool applies(const struct requirement *rule,
-		    const struct spelling *spelling)
+static bool has_word_of(const char *list, const char *text)
 {
-	if (!sim_list_has(rule->opcodes, spelling->opcode.text,
-			  spelling->opcode.length))
-		return false;
-	for (unsigned int i = 0; i < spelling->modifier_count; i++)
-		if (sim_list_has(rule->words, spelling->modifiers[i].text,
-				 spelling->modifiers[i].length))
+	for (;;) {
+		size_t length = strcspn(text, ".");
+
+		if (sim_list_has(list, text, length))
 			return true;
-	return !*rule->words;
+		if (!text[length])
+			return false;
+		text += length + 1;
+	}
+}
+
+static bool applies(const struct requirement *rule, const char *text)
+{
+	if (*rule->opcodes &&
+	    !sim_list_has(rule->opcodes, text, strcspn(text, ".")))
+		return false;
+	for (const char *list = rule->words; *list; list = next_list(list))
+		if (!has_word_of(list, text))
+			return false;
+	return true;
 }
 
 static void describe(struct sim_mnemonic *mnemonic,
@@ -170,7 +220,7 @@ static void describe(struct sim_mnemonic *mnemonic,
 	     i++) {
 		const struct requirement *rule = &requirements[i];
 
-		if (!applies(rule, spelling))
+		if (!applies(rule, mnemonic->text))
 			continue;
 		mnemonic->min_target =
 			SIM_MAX(mnemonic->min_target, rule->target);

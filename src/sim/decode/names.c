@@ -157,6 +157,10 @@ struct sim_symbol *sim_use_symbol(struct sim_decoder *decoder,
 			    "unknown symbol '%.*s'", PTX_QUOTE(*name));
 		return NULL;
 	}
+	if ((size_t)(name->text - unit->module.text) < item->known_from)
+		ptx_fail_at(&decoder->parser, name->line,
+			    "'%.*s' is used before it is declared",
+			    PTX_QUOTE(*name));
 	unit->used[item - unit->module.items] = true;
 	symbol = unit->symbols[item - unit->module.items];
 	sim_add_reference(decoder, symbol);

@@ -19,7 +19,9 @@ static bool type_fits(enum ptx_type actual, enum ptx_type wanted, bool loose)
 	if (is->class != 'b' && want->class != 'b' &&
 	    (is->class == 'f') != (want->class == 'f'))
 		return false;
-	return is->size == want->size || (loose && is->size > want->size);
+	return is->size == want->size ||
+	       (loose && is->size > want->size &&
+		(is->class != 'f' || want->class != 'f'));
 }
 
 /* ".x" to ".w", or ".r" to ".a" */
@@ -103,6 +105,11 @@ static sim_slot read_special(struct sim_decoder *decoder)
 	}
 	if (ptx_token_is(&name, "%reserved_smem_offset_1"))
 		return reserved_shared(decoder);
+	/* They hold the address of a cooperative launch's workspace. */
+	if (sim_list_has("%envreg1|%envreg2", name.text, name.length)) {
+		ptx_advance(parser);
+		return sim_constant(decoder, 0);
+	}
 	for (int i = 0; i < SIM_SPECIAL_COUNT; i++) {
 		if (strcspn(names[i], ".") != name.length ||
 		    memcmp(names[i], name.text, name.length) != 0)
@@ -135,10 +142,11 @@ static uint32_t local_copy_of(struct sim_decoder *decoder,
 
 static uint64_t read_offset(struct sim_decoder *decoder)
 {
-	int kind = decoder->parser.token.kind;
-
-	return kind == '+' || kind == '-' ? sim_read_literal(decoder, PTX_S64) :
-					    0;
+	if (decoder->parser.token.kind == '-')
+		ptx_fail(&decoder->parser, "a negative offset is written '+-'");
+	return ptx_accept(&decoder->parser, '+') ?
+		       sim_read_literal(decoder, PTX_S64) :
+		       0;
 }
 
 /* The address of the variable or function that the token names. */
@@ -175,21 +183,41 @@ static struct location read_location(struct sim_decoder *decoder,
 	return location;
 }
 
+static bool is_move(const struct sim_decoder *decoder)
+{
+	return decoder->mnemonic->form->lower == sim_lower_move;
+}
+
+static sim_slot special_as_value(struct sim_decoder *decoder)
+{
+	struct ptx_token name = decoder->parser.token;
+	sim_slot special = *name.text == '%' ? read_special(decoder) : 0;
+
+	if (special && !is_move(decoder) &&
+	    decoder->mnemonic->form->lower != sim_lower_integer_convert)
+		ptx_fail_at(&decoder->parser, name.line,
+			    "only mov and cvt can read '%.*s'",
+			    PTX_QUOTE(name));
+	return special;
+}
+
 static sim_slot address_as_value(struct sim_decoder *decoder,
 				 struct sim_binding *binding)
 {
+	const struct sim_mnemonic *mnemonic = decoder->mnemonic;
+	struct ptx_token name = decoder->parser.token;
 	struct location location = read_location(decoder, binding);
 	sim_slot offset = sim_constant(decoder, location.offset);
+	bool converts =
+		mnemonic->form->lower == sim_lower_cvta && !HAS(mnemonic, to);
 
+	if (location.space && !is_move(decoder) && !converts)
+		ptx_fail_at(&decoder->parser, name.line,
+			    "only mov and cvta can take the address of '%.*s'",
+			    PTX_QUOTE(name));
 	return location.has_base ? sim_emit_value(decoder, SIM_OP_ADD,
 						  location.base, offset) :
 				   offset;
-}
-
-static bool at_name(const struct ptx_parser *parser)
-{
-	return parser->token.kind == PTX_NAME &&
-	       !ptx_token_is(&parser->token, "WARP_SZ");
 }
 
 static sim_slot read_source(struct sim_decoder *decoder, enum ptx_type type,
@@ -202,15 +230,12 @@ static sim_slot read_source(struct sim_decoder *decoder, enum ptx_type type,
 	if (type == PTX_PRED && ptx_accept(parser, '!'))
 		return sim_emit_value(decoder, SIM_OP_NOT_PRED,
 				      sim_destination(decoder, type), 0);
-	if (parser->token.kind == PTX_INTEGER && sim_is_float(type) && !loose)
-		ptx_fail_expected(parser, "a floating-point operand");
-	if (!at_name(parser))
+	if (!ptx_at_symbol(parser))
 		return sim_constant(decoder, sim_read_literal(decoder, type));
 	binding = sim_find_binding(decoder, &parser->token);
 	if (binding && binding->variable.space == PTX_REG)
 		return use_register(decoder, binding, type, loose).slot;
-	special = binding || *parser->token.text != '%' ? 0 :
-							  read_special(decoder);
+	special = binding ? 0 : special_as_value(decoder);
 	if (special)
 		return special;
 	if (type == PTX_PRED || sim_is_float(type))
@@ -322,6 +347,9 @@ static struct location read_register_address(struct sim_decoder *decoder,
 	struct location location = { true, base.slot, read_offset(decoder),
 				     space };
 
+	if (base.size == 4 && (!space || space == PTX_GLOBAL))
+		ptx_fail(&decoder->parser, "a %s address needs 64 bits",
+			 ptx_space_names[space]);
 	if (base.size == 4) {
 		location.base = sim_emit_value(
 			decoder, SIM_OP_FROM_U32,
@@ -367,7 +395,7 @@ struct sim_address sim_read_address(struct sim_decoder *decoder,
 		ptx_expect(parser, ']');
 		return (struct sim_address){ 0, location.offset, space,
 					     binding };
-	} else if (at_name(parser)) {
+	} else if (ptx_at_symbol(parser)) {
 		location = read_named_address(decoder, binding, space);
 	} else {
 		location.offset = sim_read_literal(decoder, PTX_U64);
@@ -387,6 +415,17 @@ struct sim_address sim_read_address(struct sim_decoder *decoder,
 				     location.space, NULL };
 }
 
+sim_slot sim_address_source(struct sim_decoder *decoder, enum ptx_space space)
+{
+	struct sim_address address = sim_read_address(decoder, space);
+	uint64_t offset =
+		address.offset + (space ? 0 : sim_window(address.space));
+
+	return offset ? sim_emit_value(decoder, SIM_OP_ADD, address.base,
+				       sim_constant(decoder, offset)) :
+			address.base;
+}
+
 static enum ptx_type operand_type(const struct sim_mnemonic *mnemonic,
 				  char letter)
 {
@@ -396,6 +435,7 @@ static enum ptx_type operand_type(const struct sim_mnemonic *mnemonic,
 	case 'w':
 		return mnemonic->type + 1;
 	case 'u':
+	case 'U':
 		return PTX_B32;
 	case 'l':
 		return PTX_B64;
@@ -406,21 +446,33 @@ static enum ptx_type operand_type(const struct sim_mnemonic *mnemonic,
 	}
 }
 
-void sim_read_operands(struct sim_decoder *decoder, sim_slot slots[5])
+static sim_slot read_operand(struct sim_decoder *decoder, char letter,
+			     bool written)
 {
 	const struct sim_mnemonic *mnemonic = decoder->mnemonic;
-	const char *letters = mnemonic->form->operands;
+	enum ptx_type type = operand_type(mnemonic, letter);
+
+	if (letter == 'a')
+		return sim_address_source(decoder, mnemonic->space);
+	if (letter == 's' || letter == 'g')
+		return sim_address_source(decoder, letter == 's' ? PTX_SHARED :
+								   PTX_GLOBAL);
+	return written ? sim_destination(decoder, type) :
+			 read_source(decoder, type, letter == 'C');
+}
+
+void sim_read_operands(struct sim_decoder *decoder, sim_slot slots[5])
+{
+	const char *letters = decoder->mnemonic->form->operands;
 	bool first = true;
 
 	for (unsigned int i = 0; letters[i]; i++) {
-		enum ptx_type type = operand_type(mnemonic, letters[i]);
-
-		if (letters[i] == '-')
+		if (letters[i] == '-' ||
+		    (letters[i] == 'U' && decoder->parser.token.kind != ','))
 			continue;
 		if (!first)
 			ptx_expect(&decoder->parser, ',');
 		first = false;
-		slots[i] = i ? read_source(decoder, type, letters[i] == 'C') :
-			       sim_destination(decoder, type);
+		slots[i] = read_operand(decoder, letters[i], !i);
 	}
 }

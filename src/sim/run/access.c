@@ -217,15 +217,28 @@ bool sim_load(struct sim_thread *thread, struct sim_insn *insn)
 	return true;
 }
 
-bool sim_peek(struct sim_thread *thread, uint64_t address, unsigned int size,
-	      uint64_t *value)
+bool sim_peek(struct sim_thread *thread, uint64_t address, enum ptx_space space,
+	      unsigned int size, uint64_t *value)
 {
 	struct target target = { .address = address, .size = size };
 
-	if (!locate(thread, &target, PTX_GENERIC, LOAD))
+	if (!locate(thread, &target, space, LOAD))
 		return false;
 	*value = plain_read(thread, &target, 0);
 	return true;
+}
+
+void *sim_shared_bytes(struct sim_thread *thread, uint64_t address,
+		       enum ptx_space space, unsigned int size)
+{
+	struct target target = { .address = address, .size = size };
+
+	if (space || space_of_window(address) == PTX_SHARED)
+		return locate(thread, &target, space, STORE) ? target.host :
+							       NULL;
+	sim_fault_address(thread, CUDA_ERROR_INVALID_ADDRESS_SPACE,
+			  "no shared memory at", address, space);
+	return NULL;
 }
 
 static bool weak_write(struct sim_thread *thread, const struct target *target,
@@ -398,10 +411,10 @@ static bool may_be_atomic(struct sim_thread *thread,
 enum sim_stop sim_atomic(struct sim_thread *thread, const struct sim_insn *insn)
 {
 	const struct sim_mnemonic *mnemonic = insn->mnemonic;
-	struct target target = { .address = thread->r[insn->a] + insn->b,
+	struct target target = { .address = thread->r[insn->a],
 				 .size = sim_type_size(mnemonic->type) };
 	uint64_t mask = sim_low_bits(8 * target.size), old, value;
-	uint64_t operand = thread->r[insn->c] & mask;
+	uint64_t operand = thread->r[insn->b] & mask;
 	struct sim_piece piece;
 
 	if (!locate(thread, &target, mnemonic->space, ATOMIC) ||
@@ -414,14 +427,16 @@ enum sim_stop sim_atomic(struct sim_thread *thread, const struct sim_insn *insn)
 	old = read_piece(piece);
 	value = sim_is_float(mnemonic->type) ?
 			float_sum(&target, mnemonic->type, old, operand) :
-			updated(mnemonic, old, operand, thread->r[insn->e]);
+			updated(mnemonic, old, operand, thread->r[insn->c]);
 	thread->r[insn->d] = old;
 	if ((value & mask) != old) {
 		write_piece(piece, value);
 		note_progress(thread);
 		return SIM_GO_ON;
 	}
-	if (HAS(mnemonic, cas) ? old != operand : HAS(mnemonic, exch) && old)
+	/* The host may be the one that holds a lock in managed memory. */
+	if (target.region->kind != SIM_MANAGED &&
+	    (HAS(mnemonic, cas) ? old != operand : HAS(mnemonic, exch) && old))
 		return SIM_LOCK_BUSY;
 	return note_poll(thread, insn, &target, old);
 }

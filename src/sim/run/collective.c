@@ -45,12 +45,20 @@ enum sim_stop sim_warp_barrier(struct sim_warp *warp, uint32_t lanes)
 	return release(warp, lanes);
 }
 
+/* PTX orders no memory at an exchange, but lanes in lockstep keep in order. */
+static enum sim_stop end_exchange(struct sim_warp *warp, uint32_t lanes)
+{
+	return warp->block->grid->schedule == SIM_LOCKSTEP ?
+		       sim_warp_barrier(warp, lanes) :
+		       release(warp, lanes);
+}
+
 static enum sim_stop hand_out(struct sim_warp *warp, uint32_t lanes,
 			      const uint64_t *results)
 {
 	for_each_lane(lane, lanes)
 		OPERAND(warp, lane, d) = results[lane];
-	return sim_warp_barrier(warp, lanes);
+	return end_exchange(warp, lanes);
 }
 
 static enum sim_stop broadcast(struct sim_warp *warp, uint32_t lanes,
@@ -58,7 +66,7 @@ static enum sim_stop broadcast(struct sim_warp *warp, uint32_t lanes,
 {
 	for_each_lane(lane, lanes)
 		OPERAND(warp, lane, d) = result;
-	return sim_warp_barrier(warp, lanes);
+	return end_exchange(warp, lanes);
 }
 
 enum sim_stop sim_active_mask(struct sim_warp *warp, uint32_t lanes)

@@ -71,6 +71,6 @@ static inline sim_s128 sim_integer(uint64_t bits, enum ptx_type type)
 
 /* float.c */
 sim_computation sim_float_arithmetic, sim_classify, sim_convert,
-	sim_convert_pair;
+	sim_convert_pair, sim_to_tf32;
 
 #endif

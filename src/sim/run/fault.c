@@ -71,6 +71,12 @@ enum sim_stop sim_fault(struct sim_thread *thread, CUresult result,
 	return SIM_FAULTED;
 }
 
+enum sim_stop sim_fault_host_memory(struct sim_thread *thread)
+{
+	return sim_fault(thread, CUDA_ERROR_OUT_OF_MEMORY,
+			 "the host is out of memory");
+}
+
 static void describe_offset(char *text, size_t size, uint64_t address,
 			    const struct sim_region *region)
 {

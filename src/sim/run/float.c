@@ -216,3 +216,17 @@ SIM_COMPUTATION(sim_convert_pair)
 	return sim_convert(mnemonic, a, 0, 0, 0) << 16 |
 	       U16(sim_convert(mnemonic, b, 0, 0, 0));
 }
+
+/* A single with the fraction of a half. With .rna, a tie goes away from zero.
+ */
+SIM_COMPUTATION(sim_to_tf32)
+{
+	const uint32_t unit = 1 << 13;
+	uint32_t bits = a;
+
+	if (isnan(F32(a)))
+		return sim_f32(NAN) & -unit;
+	if (!HAS(mnemonic, rz))
+		bits += unit / 2 - (HAS(mnemonic, rn) && !(bits & unit));
+	return clamp(mnemonic, bits & -unit, PTX_F32) & -unit;
+}

@@ -308,6 +308,14 @@ static uint64_t run_grid(struct sim_grid *grid)
 	return wake;
 }
 
+/* Each lane counts, since one that computes or sleeps may hold the lock. */
+static bool is_stalled(const struct sim_warp *warp, uint64_t progress)
+{
+	uint32_t stalled = warp->stalled_at == progress ? warp->stalled : 0;
+
+	return !(warp->live & ~(stalled | warp->waiting | warp->parked));
+}
+
 static bool all_stalled(const struct sim_machine *machine)
 {
 	for (const struct sim_grid *grid = machine->grids; grid;
@@ -315,9 +323,8 @@ static bool all_stalled(const struct sim_machine *machine)
 		for (const struct sim_block *block = grid->blocks; block;
 		     block = block->next)
 			for_each_lane(i, block->live_warps)
-				if (block->warps[i].wake != SIM_NEVER &&
-				    block->warps[i].stalled_at !=
-					    machine->progress)
+				if (!is_stalled(&block->warps[i],
+						machine->progress))
 					return false;
 	return true;
 }
@@ -332,9 +339,10 @@ static void watch_for_deadlock(struct sim_machine *machine)
 	} else if (sim_now(machine) - machine->quiet_since >
 			   DEADLOCK_PATIENCE &&
 		   all_stalled(machine)) {
-		sim_fault_deadlock(machine, NULL,
-				   "every warp spins on a lock or flag that no "
-				   "running thread changes");
+		sim_fault_deadlock(
+			machine, NULL,
+			"every thread waits or spins on a lock or flag that no "
+			"running thread changes");
 	}
 }
 

@@ -13,8 +13,7 @@ static struct sim_join meeting_point(struct sim_thread *thread,
 	if (!function->joins)
 		function->joins = sim_postdominators(function);
 	if (!function->joins) {
-		sim_fault(thread, CUDA_ERROR_OUT_OF_MEMORY,
-			  "the host is out of memory");
+		sim_fault_host_memory(thread);
 		return (struct sim_join){ 0 };
 	}
 	index = function->joins[insn - function->code];

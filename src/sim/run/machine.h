@@ -63,6 +63,7 @@ struct sim_thread {
 	uint32_t special[SIM_SPECIAL_COUNT];
 	uint64_t wake;
 	struct sim_wait poll, clock;
+	struct sim_copies *copies; /* asynchronous ones, once it begins any */
 
 	/* For weak memory: */
 	uint32_t serial;
@@ -85,11 +86,12 @@ struct sim_warp {
 	uint32_t parked;  /* at a join */
 	uint32_t waiting; /* at a collective instruction */
 	uint32_t sleeping;
+	uint32_t stalled; /* found stuck since the progress was @stalled_at */
 
 	uint8_t leader;
-	bool at_barrier;     /* counted, and waiting for other warps */
-	uint64_t wake;	     /* when it can next run */
-	uint64_t stalled_at; /* the machine's progress when last it was stuck */
+	bool at_barrier; /* counted, and waiting for other warps */
+	uint64_t wake;	 /* when it can next run */
+	uint64_t stalled_at;
 	uint64_t joins_used;
 	struct sim_join joins[SIM_MAX_JOINS];
 };
@@ -247,11 +249,20 @@ const struct sim_region *sim_region_for(struct sim_thread *thread,
 /* Any load or store, where its cached region did not serve. */
 bool sim_load(struct sim_thread *thread, struct sim_insn *insn);
 bool sim_store(struct sim_thread *thread, struct sim_insn *insn);
-/* A plain, generic load for the driver's own functions. */
-bool sim_peek(struct sim_thread *thread, uint64_t address, unsigned int size,
-	      uint64_t *value);
+/* A plain load of up to 8 bytes, for an instruction that does more. */
+bool sim_peek(struct sim_thread *thread, uint64_t address, enum ptx_space space,
+	      unsigned int size, uint64_t *value);
+/* Where aligned bytes of shared memory are kept; NULL after a fault. */
+void *sim_shared_bytes(struct sim_thread *thread, uint64_t address,
+		       enum ptx_space space, unsigned int size);
 sim_effect sim_ordered_load, sim_ordered_store, sim_atomic, sim_fence;
 sim_computation sim_is_in_space;
+
+/* async.c */
+sim_effect sim_begin_copy, sim_commit_copies, sim_await_copies,
+	sim_report_copies, sim_copy_in_bulk, sim_reset_mbarrier,
+	sim_arrive_at_mbarrier, sim_test_mbarrier;
+sim_computation sim_pending_arrivals;
 
 /* collective.c */
 /* Runs what the lanes that wait at collective instructions are ready for. */
@@ -272,6 +283,7 @@ bool sim_read_string(struct sim_thread *thread, uint64_t address, size_t limit,
 /* fault.c: each logs a report, stops the machine and returns SIM_FAULTED. */
 __attribute__((format(printf, 3, 4))) enum sim_stop
 sim_fault(struct sim_thread *thread, CUresult result, const char *format, ...);
+enum sim_stop sim_fault_host_memory(struct sim_thread *thread);
 /* @action is "4-byte load from" or the like. */
 enum sim_stop sim_fault_address(struct sim_thread *thread, CUresult result,
 				const char *action, uint64_t address,

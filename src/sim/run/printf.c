@@ -21,8 +21,9 @@ static uint64_t next_argument(struct printer *printer, unsigned int size)
 
 	printer->arguments = sim_align_up(printer->arguments, size);
 	if (printer->count < MAX_ARGUMENTS && !printer->faulted) {
-		printer->faulted = !sim_peek(printer->thread,
-					     printer->arguments, size, &value);
+		printer->faulted =
+			!sim_peek(printer->thread, printer->arguments,
+				  PTX_GENERIC, size, &value);
 		printer->count++;
 	}
 	printer->arguments += size;

@@ -80,7 +80,7 @@ bool sim_read_string(struct sim_thread *thread, uint64_t address, size_t limit,
 	uint64_t byte;
 
 	for (; limit; limit--) {
-		if (!sim_peek(thread, address++, 1, &byte))
+		if (!sim_peek(thread, address++, PTX_GENERIC, 1, &byte))
 			return false;
 		if (!byte)
 			break;

@@ -155,6 +155,16 @@ static void put_to_sleep(struct sim_warp *warp, enum sim_stop stop, bool tight)
 	warp->sleeping |= warp->active;
 }
 
+static void note_stall(struct sim_warp *warp, uint32_t lanes)
+{
+	uint64_t progress = warp->block->grid->machine->progress;
+
+	if (warp->stalled_at != progress)
+		warp->stalled = 0;
+	warp->stalled_at = progress;
+	warp->stalled |= lanes;
+}
+
 static void note_wait(struct sim_warp *warp, enum sim_stop stop, int64_t spent)
 {
 	struct sim_grid *grid = warp->block->grid;
@@ -172,7 +182,7 @@ static void note_wait(struct sim_warp *warp, enum sim_stop stop, int64_t spent)
 	machine->worked |= spent > TIGHT_LOOP;
 	if (stop == SIM_LOCK_BUSY ||
 	    (stop == SIM_POLLED_DEVICE && holds_others))
-		warp->stalled_at = machine->progress;
+		note_stall(warp, holds_others ? warp->live : warp->active);
 	else if (stop <= SIM_POLLED_HOST)
 		put_to_sleep(warp, stop, spent <= TIGHT_LOOP);
 }

@@ -22,8 +22,7 @@ static void *grow(void *array, uint32_t *capacity, uint64_t wanted,
 
 static bool out_of_memory(struct sim_thread *thread)
 {
-	sim_fault(thread, CUDA_ERROR_OUT_OF_MEMORY,
-		  "the host is out of memory");
+	sim_fault_host_memory(thread);
 	return false;
 }
 
@@ -129,6 +128,7 @@ void sim_release_thread(struct sim_thread *thread)
 	free(thread->stack);
 	free(thread->slots);
 	free(thread->frames);
+	free(thread->copies);
 }
 
 struct sim_function *sim_function_at(struct sim_thread *thread,

@@ -1,0 +1,281 @@
+/*
+ * Asynchronous copies into shared memory, and the barrier objects (mbarrier)
+ * that threads and copies arrive at.
+ *
+ * A copy reads at once and writes as late as it may, so a missing wait shows.
+ */
+#include <stdlib.h>
+
+#include "src/sim/run/compute.h"
+#include "src/sim/run/weak.h"
+
+/* With more than this many of a thread's under way, the oldest lands. */
+#define MAX_COPIES 64
+
+#define COUNT_BITS 20
+#define MAX_COUNT ((1 << COUNT_BITS) - 1)
+#define INITIALISED 1 /* neither zeros nor what shared memory starts as */
+
+struct copy {
+	uint8_t *to;
+	uint32_t size, group;
+	uint64_t words[SIM_MAX_ACCESS / 8];
+};
+
+struct sim_copies {
+	uint32_t begun, landed, groups; /* all only count up */
+	struct copy ring[MAX_COPIES];
+};
+
+/* PTX leaves the layout open. An arrival's token is the object before it. */
+union mbarrier {
+	uint64_t bits;
+	struct {
+		uint64_t phase : 1, expected : COUNT_BITS, pending : COUNT_BITS;
+		int64_t bytes : COUNT_BITS + 1; /* that bulk copies owe */
+		uint64_t state : 2;
+	};
+};
+
+static struct copy *oldest_of(struct sim_copies *copies)
+{
+	return &copies->ring[copies->landed % MAX_COPIES];
+}
+
+static void land_oldest(struct sim_copies *copies)
+{
+	const struct copy *copy = oldest_of(copies);
+
+	memcpy(copy->to, copy->words, copy->size);
+	copies->landed++;
+}
+
+static void land_all(struct sim_copies *copies)
+{
+	while (copies && copies->landed != copies->begun)
+		land_oldest(copies);
+}
+
+/* Reads the first @count bytes of the copy, whose rest stays zero. */
+static bool fetch(struct sim_thread *thread, struct copy *copy, uint64_t from,
+		  uint32_t count)
+{
+	unsigned int step = count == copy->size ? SIM_MIN(count, 8) : 1;
+	uint64_t value;
+
+	if (from % copy->size) {
+		sim_fault_address(thread, CUDA_ERROR_MISALIGNED_ADDRESS,
+				  "misaligned asynchronous copy from", from,
+				  PTX_GLOBAL);
+		return false;
+	}
+	for (uint32_t at = 0; at < count; at += step) {
+		if (!sim_peek(thread, from + at, PTX_GLOBAL, step, &value))
+			return false;
+		copy->words[at / 8] |= value << at % 8 * 8;
+	}
+	return true;
+}
+
+static bool prepare(struct sim_thread *thread, struct copy *copy, uint64_t to,
+		    uint64_t from, uint32_t count)
+{
+	copy->to = sim_shared_bytes(thread, to, PTX_SHARED, copy->size);
+	return copy->to && fetch(thread, copy, from, count);
+}
+
+/* c bytes to a, of which e (or all) come from b */
+enum sim_stop sim_begin_copy(struct sim_thread *thread,
+			     const struct sim_insn *insn)
+{
+	const uint64_t *r = thread->r;
+	struct copy copy = { .size = r[insn->c] };
+	uint32_t count = insn->e ? r[insn->e] : copy.size;
+	struct sim_copies *copies;
+
+	if ((copy.size != 4 && copy.size != 8 && copy.size != 16) ||
+	    count > copy.size)
+		return sim_fault(thread, CUDA_ERROR_ILLEGAL_INSTRUCTION,
+				 "cp.async cannot copy %u of %u bytes", count,
+				 copy.size);
+	if (!prepare(thread, &copy, r[insn->a], r[insn->b], count))
+		return SIM_FAULTED;
+	if (!thread->copies)
+		thread->copies = calloc(1, sizeof(*thread->copies));
+	copies = thread->copies;
+	if (!copies)
+		return sim_fault_host_memory(thread);
+	if (copies->begun - copies->landed == MAX_COPIES)
+		land_oldest(copies);
+	copy.group = copies->groups;
+	copies->ring[copies->begun++ % MAX_COPIES] = copy;
+	return SIM_GO_ON;
+}
+
+enum sim_stop sim_commit_copies(struct sim_thread *thread,
+				const struct sim_insn *insn
+				__attribute__((unused)))
+{
+	if (thread->copies)
+		thread->copies->groups++;
+	return SIM_GO_ON;
+}
+
+/* For all but the newest a groups, or without an operand for every copy. */
+enum sim_stop sim_await_copies(struct sim_thread *thread,
+			       const struct sim_insn *insn)
+{
+	struct sim_copies *copies = thread->copies;
+
+	if (!insn->a)
+		land_all(copies);
+	while (copies && copies->landed != copies->begun &&
+	       copies->groups - oldest_of(copies)->group >
+		       U32(thread->r[insn->a]))
+		land_oldest(copies);
+	return SIM_GO_ON;
+}
+
+static union mbarrier *object_at(struct sim_thread *thread, uint64_t address,
+				 enum ptx_space space)
+{
+	return sim_shared_bytes(thread, address, space, sizeof(union mbarrier));
+}
+
+/* NULL after a fault. */
+static union mbarrier *barrier_at(struct sim_thread *thread, uint64_t address,
+				  enum ptx_space space)
+{
+	union mbarrier *barrier = object_at(thread, address, space);
+
+	if (!barrier || barrier->state == INITIALISED)
+		return barrier;
+	sim_fault_address(thread, CUDA_ERROR_ILLEGAL_INSTRUCTION,
+			  "uninitialised mbarrier at", address, space);
+	return NULL;
+}
+
+static union mbarrier *barrier_of(struct sim_thread *thread,
+				  const struct sim_insn *insn)
+{
+	return barrier_at(thread, thread->r[insn->a], insn->mnemonic->space);
+}
+
+/* Counts @arrivals, and @bytes more to wait for. That may end the phase. */
+static enum sim_stop update(struct sim_thread *thread, union mbarrier *barrier,
+			    uint32_t arrivals, int64_t bytes)
+{
+	if (arrivals > barrier->pending)
+		return sim_fault(thread, CUDA_ERROR_ILLEGAL_INSTRUCTION,
+				 "%u arrivals at an mbarrier that awaits %u",
+				 arrivals, U32(barrier->pending));
+	barrier->pending -= arrivals;
+	barrier->bytes += bytes;
+	if (!barrier->pending && !barrier->bytes) {
+		barrier->phase ^= 1;
+		barrier->pending = barrier->expected;
+	}
+	if (thread->grid->weak)
+		sim_weak_arrive(thread);
+	thread->grid->machine->progress++;
+	return SIM_GO_ON;
+}
+
+/* For b arrivals a phase; without that operand, it is invalidated. */
+enum sim_stop sim_reset_mbarrier(struct sim_thread *thread,
+				 const struct sim_insn *insn)
+{
+	uint32_t count = thread->r[insn->b];
+	union mbarrier *barrier =
+		object_at(thread, thread->r[insn->a], insn->mnemonic->space);
+
+	if (!barrier)
+		return SIM_FAULTED;
+	if (insn->b && (!count || count > MAX_COUNT))
+		return sim_fault(thread, CUDA_ERROR_ILLEGAL_INSTRUCTION,
+				 "an mbarrier cannot count %u arrivals", count);
+	*barrier = (union mbarrier){ .expected = count,
+				     .pending = count,
+				     .state = insn->b ? INITIALISED : 0 };
+	return SIM_GO_ON;
+}
+
+/* b is the number of arrivals, or with .expect_tx of bytes. */
+enum sim_stop sim_arrive_at_mbarrier(struct sim_thread *thread,
+				     const struct sim_insn *insn)
+{
+	const struct sim_mnemonic *mnemonic = insn->mnemonic;
+	union mbarrier *barrier = barrier_of(thread, insn);
+	uint32_t b = insn->b ? thread->r[insn->b] : 1;
+	uint32_t arrivals = HAS(mnemonic, expect_tx) ? !!insn->d : b;
+
+	if (!barrier)
+		return SIM_FAULTED;
+	if (insn->d)
+		thread->r[insn->d] = barrier->bits;
+	if (HAS(mnemonic, arrive_drop))
+		barrier->expected -= arrivals;
+	return update(thread, barrier, arrivals,
+		      HAS(mnemonic, expect_tx) ? b : 0);
+}
+
+/* Whether the phase of the token or the parity in b is over. */
+enum sim_stop sim_test_mbarrier(struct sim_thread *thread,
+				const struct sim_insn *insn)
+{
+	const union mbarrier *barrier = barrier_of(thread, insn);
+	union mbarrier token = { thread->r[insn->b] };
+	bool over;
+
+	if (!barrier)
+		return SIM_FAULTED;
+	over = barrier->phase !=
+	       (HAS(insn->mnemonic, parity) ? token.bits & 1 : token.phase);
+	thread->r[insn->d] = over;
+	if (over && thread->grid->weak)
+		sim_weak_depart(thread);
+	return over ? SIM_GO_ON : SIM_LOCK_BUSY;
+}
+
+SIM_COMPUTATION(sim_pending_arrivals)
+{
+	return (union mbarrier){ a }.pending;
+}
+
+/* Without .noinc the copies add the arrival that they make. */
+enum sim_stop sim_report_copies(struct sim_thread *thread,
+				const struct sim_insn *insn)
+{
+	union mbarrier *barrier = barrier_of(thread, insn);
+
+	if (!barrier)
+		return SIM_FAULTED;
+	land_all(thread->copies);
+	return update(thread, barrier, HAS(insn->mnemonic, noinc), 0);
+}
+
+/* c bytes from b to a, which are then reported to the mbarrier at e */
+enum sim_stop sim_copy_in_bulk(struct sim_thread *thread,
+			       const struct sim_insn *insn)
+{
+	const uint64_t *r = thread->r;
+	union mbarrier *barrier = barrier_at(thread, r[insn->e], PTX_SHARED);
+	uint32_t size = r[insn->c];
+
+	if (!barrier)
+		return SIM_FAULTED;
+	if (size % SIM_MAX_ACCESS)
+		return sim_fault(thread, CUDA_ERROR_ILLEGAL_INSTRUCTION,
+				 "a bulk copy of %u bytes: it must be a "
+				 "multiple of %d",
+				 size, SIM_MAX_ACCESS);
+	for (uint32_t at = 0; at < size; at += SIM_MAX_ACCESS) {
+		struct copy copy = { .size = SIM_MAX_ACCESS };
+
+		if (!prepare(thread, &copy, r[insn->a] + at, r[insn->b] + at,
+			     copy.size))
+			return SIM_FAULTED;
+		memcpy(copy.to, copy.words, copy.size);
+	}
+	return update(thread, barrier, 0, -S64(size));
+}
