@@ -84,7 +84,20 @@ test_removing_any_fence_of_getenv_is_caught() {
 test_removing_any_fence_of_the_newlib_glue_is_caught() {
 	local program=program
 	need_toolchain
-	ptxio-cc nvptx-none-gcc -O2 "$PTXIO_SOURCE/tests/grids/newlib.c" -o program
+	# GCC 12 runs no constructors, so this stands in for a later libgcc.
+	cat >constructed.c <<-'END'
+		#define main plain_main
+		#include "newlib.c"
+		#undef main
+		static int constructed;
+		void __gbl_ctors(void) { constructed++; }
+		int main(int argc, char **argv)
+		{
+			assert(constructed == 1);
+			return plain_main(argc, argv);
+		}
+	END
+	ptxio-cc nvptx-none-gcc -O2 -I"$PTXIO_SOURCE/tests/grids" constructed.c -o program
 	remove_each_fence ptxio_newlib_main exit_handler
 	remove_each_fence stat exit_handler
 }
