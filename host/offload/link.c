@@ -17,6 +17,7 @@
 
 #define PREFIX PTXIO_GLIBC_PREFIX
 #define MARKER "// BEGIN GLOBAL "
+#define FORTRAN_WRITE "_gfortran_st_write"
 #define MAX_NAME 64
 
 /*
@@ -147,6 +148,24 @@ static bool adapt_declaration(struct job *job, const struct ptx_item *item)
 	       strcmp(meant->name, "getline") == 0;
 }
 
+/*
+ * libgfortran has I/O from GCC 15 on. It would flush its units in a destructor,
+ * when the server has gone, so its environment tells it to buffer nothing.
+ */
+static void write_fortran_environment(FILE *stream)
+{
+	(void)fputs(".global .u8 $ptxio_setting[] = { ", stream);
+	for (const char *at = "GFORTRAN_UNBUFFERED_ALL=y"; *at; at++)
+		(void)fprintf(stream, "%d, ", *at);
+	(void)fputs("0 };\n"
+		    ".global .u64 $ptxio_settings[2] = { "
+		    "generic($ptxio_setting), 0 };\n" MARKER
+		    "VAR DEF: environ\n"
+		    ".visible .global .u64 environ[1] = { "
+		    "generic($ptxio_settings) };\n",
+		    stream);
+}
+
 static void write_renamed_object(struct job *job, FILE *stream)
 {
 	const struct ptx_module *module = &job->program.parts->module;
@@ -157,6 +176,8 @@ static void write_renamed_object(struct job *job, FILE *stream)
 	ptxio_write_renamed(stream, module, rename_in_program, job);
 	if (allocates)
 		(void)fputs(MARKER "FUNCTION DECL: __nvptx_realloc\n", stream);
+	if (ptx_find(module, FORTRAN_WRITE, strlen(FORTRAN_WRITE)))
+		write_fortran_environment(stream);
 }
 
 static void rename_units(struct job *job)

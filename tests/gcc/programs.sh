@@ -310,6 +310,19 @@ test_fortran_prints_under_a_c_main() {
 	expect_lines out 'from Fortran'
 }
 
+# Only from GCC 15 on can a region have such code, so this one stands alone.
+test_fortran_units_of_offloaded_code_are_not_buffered() {
+	need_toolchain
+	printf 'write (10, "(a)") "kept"\ncall abort\nend\n' >region.f90
+	nvptx-none-gfortran -c region.f90
+	"$PTXIO_BUILD/lib/ptxio/offload-link" rename region.o
+	ptxio-cc nvptx-none-gfortran region.o -o region
+	expect_status 127 launch region
+	expect_lines fort.10 kept
+	need ptxas
+	ptxas -c -arch=sm_90 region.o -o region.cubin
+}
+
 test_debians_assembler_works_beside_a_current_ptxas() {
 	need_toolchain
 	need ptxas
