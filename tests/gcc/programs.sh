@@ -16,6 +16,13 @@ test_the_glue_agrees_with_newlibs_headers() {
 	launch abi
 }
 
+# newlib 4.6's <dirent.h> needs it for posix_getdents.
+test_sys_dirent_h_brings_ssize_t() {
+	need_toolchain
+	printf '#include <sys/dirent.h>\nssize_t size;\n' >types.c
+	ptxio-cc nvptx-none-gcc -c types.c
+}
+
 run_without_relinking() {
 	nvptx-none-gcc "$@" -mmainkernel "$programs/stubs.c" -o stubs
 	GREETING=world expect_status 42 launch stubs hello

@@ -2,6 +2,11 @@
 #ifndef PTXIO_BARE_DIRENT_H
 #define PTXIO_BARE_DIRENT_H
 
+/* newlib's <dirent.h> counts on getting ssize_t from here. */
+#ifdef __nvptx__
+#include <sys/types.h>
+#endif
+
 #include <ptxio/wire/flags.h>
 #include <ptxio/wire/message.h>
 
