@@ -15,6 +15,10 @@ build() {
 	expect_lines err
 }
 
+gcc_release() {
+	gcc -dumpversion | cut -d. -f1
+}
+
 # matches_glibc COMPILER OPTION...
 matches_glibc() {
 	build "$@" "$programs/libc.c"
@@ -168,7 +172,7 @@ test_a_stream_of_the_hosts_is_refused_under_openmp() {
 		}
 	EOF
 	build gcc -fopenmp main.c
-	[ "$(gcc -dumpversion | cut -d. -f1)" -le 12 ] ||
+	[ "$(gcc_release)" -le 12 ] ||
 		skip "later releases of GCC leave the host's pointer as it is"
 	expect_status 0 on_device ./program
 	expect_lines err 'fputs: Bad file descriptor'
@@ -249,6 +253,8 @@ test_objects_archives_and_shared_libraries_link() {
 	ar rcs libarchived.a archived.o
 	# As CMake does it, with no -fopenmp.
 	build gcc main.o libarchived.a ./libshared.so -lgomp
+	[ "$(gcc_release)" -ne 14 ] ||
+		skip "libgomp 14 hangs if two images call omp_is_initial_device"
 	expect_status 0 on_device ./program
 	expect_lines out shared main archived shared
 	expect_lines err device device device device
