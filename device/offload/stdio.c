@@ -30,8 +30,7 @@ ssize_t __getdelim(char **bytes, size_t *size, int delimiter, FILE *file)
 
 void setbuffer(FILE *file, char *buffer, size_t size)
 {
-	(void)size;
-	setbuf(file, buffer);
+	setvbuf(file, buffer, buffer ? _IOFBF : _IONBF, size);
 }
 
 void setlinebuf(FILE *file)

@@ -289,7 +289,7 @@ int fclose(FILE *file)
 	FILE *stream = ptxio_stream_of(file);
 	int synced = ptxio_stream_sync(stream), closed = close_stream(stream);
 
-	if (stream->allocated)
-		free(stream);
+	if (file == stream && stream->allocated)
+		free(file);
 	return posix_result(closed) < 0 ? EOF : synced;
 }
