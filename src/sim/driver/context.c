@@ -158,7 +158,7 @@ CUresult cuCtxCreate_v4(CUcontext *context,
 
 CUresult cuCtxDestroy_v2(CUcontext context)
 {
-	SIM_LOCKED(check_context(context));
+	SIM_LOCKED(context ? check_context(context) : CUDA_ERROR_INVALID_VALUE);
 
 	if (sim_is_primary(context))
 		return CUDA_ERROR_INVALID_CONTEXT;

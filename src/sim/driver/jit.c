@@ -142,7 +142,7 @@ CUresult sim_measure_image(const char *image, const struct sim_jit *jit,
 CUresult sim_build_module(CUcontext context, const void *image,
 			  const struct sim_jit *jit, CUmodule *module)
 {
-	size_t size;
+	size_t size = 0;
 	CUresult status = sim_measure_image(image, jit, &size);
 
 	if (status)
