@@ -60,9 +60,10 @@ static int replace(const struct ptxio_place *place,
 		return -errno;
 	(void)sprintf(draft, ".ptxio-%016" PRIx64 ".part", tag);
 	fd = openat(place->dir, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-		    0666);
+		    old.st_mode ? old.st_mode & ACCESSPERMS : DEFFILEMODE);
 	if (fd < 0)
 		return -errno;
+	/* This only undoes the umask, so a failure exposes nothing. */
 	if (old.st_mode)
 		fchmod(fd, old.st_mode & ACCESSPERMS);
 	status = write_array(fd, array, c_locale);

@@ -90,7 +90,7 @@ static int follow_link(struct walk *walk, size_t parent_length)
 	ssize_t length = readlink(walk->done, target, sizeof(target));
 
 	if (length <= 0)
-		return -ENOENT;
+		return length ? -errno : -ENOENT;
 	if (++walk->links > MAX_LINKS)
 		return -ELOOP;
 	cut(walk, parent_length);
@@ -121,6 +121,8 @@ static int go_down(struct walk *walk, const char *name, size_t length)
 	cut(walk, parent_length + 1 + length);
 
 	error = (int)ptxio_result(lstat(walk->done, &status));
+	if (error && error != -ENOENT && walk->folder)
+		return error;
 	if (!error && S_ISLNK(status.st_mode) &&
 	    (!last || (walk->use & PTXIO_FOLLOWS)))
 		return follow_link(walk, parent_length);
@@ -161,7 +163,7 @@ static int start(struct walk *walk, const char *path)
 	if (*path != '/') {
 		if (!getcwd(walk->done, PTXIO_PATH_MAX))
 			/* NOLINTNEXTLINE(*.Errno): getcwd does set it. */
-			return errno == ERANGE ? -ENAMETOOLONG : -ENOENT;
+			return errno == ERANGE ? -ENAMETOOLONG : -errno;
 		prepend(walk, "/", 1);
 		prepend(walk, walk->done, strlen(walk->done));
 	}
@@ -251,12 +253,15 @@ static int follow_last_links(struct ptxio_place *place)
 		int status = enter_parent(place);
 		struct statfs system;
 
-		if (status < 0 || readlinkat(place->dir, place->name, target,
-					     sizeof(target) - 1) < 0)
+		if (status < 0)
 			return status;
+		if (readlinkat(place->dir, place->name, target,
+			       sizeof(target) - 1) < 0)
+			return errno == EINVAL || errno == ENOENT ? 0 : -errno;
+		if (fstatfs(place->dir, &system) < 0)
+			return -errno;
 		/* Replacing what /dev/stdout leads to would lose the output. */
-		if (fstatfs(place->dir, &system) == 0 &&
-		    system.f_type == PROC_SUPER_MAGIC)
+		if (system.f_type == PROC_SUPER_MAGIC)
 			return -ENOTSUP;
 		memcpy(place->text, target, sizeof(target));
 	}

@@ -2,6 +2,8 @@
 #include <ptxio/device.h>
 #include <ptxio/posix.h>
 
+char *basename(const char *path); /* the host's */
+
 #define CHECK(call) check((call) < 0, #call)
 
 static void check(int failed, const char *call)
@@ -12,18 +14,16 @@ static void check(int failed, const char *call)
 	}
 }
 
-static int dump(const char *path, const char *bytes, size_t size)
+static int with_errno(int status)
 {
-	int status = ptxio_dump_npy(path, bytes, "u1", 1, &size);
-
 	errno = -status;
 	return status;
 }
 
-int main(void)
+static void use_descriptors(char line[8])
 {
-	struct stat status = { 0 };
-	char line[8] = "";
+	struct ptxio_range_lock lock = { .type = PTXIO_F_WRLCK };
+	struct stat status;
 	int fd = open("file", O_RDWR | O_CREAT, 0600);
 
 	CHECK(fd);
@@ -32,11 +32,60 @@ int main(void)
 	CHECK(pwrite(fd, "I", 1, 0));
 	CHECK(dup2(fd, 100));
 	CHECK(lseek(100, 0, SEEK_SET));
-	CHECK(read(100, line, 6));
-	CHECK(dump("dump.npy", line, 6));
-	CHECK(rename("dump.npy", "file"));
-	CHECK(stat("file", &status));
-	CHECK(unlink("file"));
+	CHECK(read(100, line, 3));
+	CHECK(pread(fd, line + 3, 3, 3));
+	CHECK(fcntl(fd, F_SETFL, O_APPEND));
+	CHECK(with_errno(ptxio_lock_range(fd, PTXIO_F_SETLK, &lock)));
+	CHECK(ftruncate(fd, 2));
+	CHECK(fsync(fd));
+	CHECK(fstat(fd, &status));
+	CHECK(!isatty(fd) && errno == ENOTTY ? 0 : -1);
+	CHECK(close(100));
+	CHECK(close(fd));
 	CHECK(printf("%ld %s", status.st_size, line));
+}
+
+static void use_paths(const char *line)
+{
+	char text[PATH_MAX] = "";
+	size_t size = 6;
+	struct stat status = { 0 };
+
+	CHECK(getcwd(text, sizeof(text)) ? 0 : -1);
+	CHECK(mkdir("folder", 0700));
+	CHECK(symlink("file", "link"));
+	CHECK(with_errno(ptxio_dump_npy("link", line, "u1", 1, &size)));
+	CHECK(link("file", "second"));
+	CHECK(rename("second", "folder/third"));
+	CHECK(access("link", W_OK));
+	CHECK(stat("folder/third", &status));
+	CHECK(chmod("link", 0400));
+	CHECK(readlink("link", text, sizeof(text)));
+	CHECK(printf("%ld %o %.4s\n", status.st_size, status.st_mode, text));
+}
+
+static void use_folder(void)
+{
+	DIR *folder = opendir("folder");
+	int count = 0;
+
+	CHECK(folder ? 0 : -1);
+	for (errno = 0; readdir(folder); errno = 0)
+		count++;
+	CHECK(-errno);
+	CHECK(closedir(folder));
+	CHECK(unlink("folder/third"));
+	CHECK(rmdir("folder"));
+	CHECK(printf("%d\n", count));
+}
+
+int main(int argc, char **argv)
+{
+	char line[8] = "";
+
+	use_descriptors(line);
+	use_paths(line);
+	use_folder();
+	CHECK(printf("%s\n", basename(argv[argc - 1])));
 	return 0;
 }
