@@ -1,30 +1,222 @@
 #!/usr/bin/env bash
-# The README's commands work, and the documentation's references lead somewhere.
-# shellcheck source=tests/lib.sh
-. "$PTXIO_SOURCE/tests/lib.sh"
+# The documentation's commands and examples work, and its references lead
+# somewhere. tests/debug/tutorial.sh runs the tutorial.
+# shellcheck source=tests/gcc/lib.sh
+. "$PTXIO_SOURCE/tests/gcc/lib.sh"
 
-# run_from_readme WORD: runs the block of commands that has the word in it.
-run_from_readme() {
-	awk -v RS='```' -v word="$1" '/^sh\n/ && index($0, word) { print substr($0, 4) }' \
-		"$PTXIO_SOURCE/README.md" >commands
-	expect_match commands "$1"
-	ln -s "$PTXIO_SOURCE/examples" "$PTXIO_SOURCE/README.md" .
+# block PAGE TEXT: prints the one fenced block of the page that has the text.
+block() {
+	awk -v RS='```' -v text="$2" '
+		NR % 2 == 0 && index($0, text) { sub(/[^\n]*\n/, ""); printf "%s", $0; found++ }
+		END { exit found != 1 }' "$PTXIO_SOURCE/$1" ||
+		fail "$1 has no single block with '$2'"
+}
+
+# run_block PAGE TEXT: runs its commands, with their output in ./out and ./err.
+run_block() {
+	block "$@" >commands
 	expect_status 0 bash -e commands
+}
+
+need_plain_library() {
+	[ -z "$SANITIZERS" ] || skip "a sanitized library needs a sanitized program"
+}
+
+need_offloading() {
+	need_simulator
+	need gcc x86_64-linux-gnu-accel-nvptx-none-gcc-12
+	need_plain_library
+}
+
+# Lets pkg-config, the linker and the loader find the build tree's library.
+use_build_tree() {
+	need_simulator
+	need pkg-config
+	need_plain_library
+	ln -s "$PTXIO_BUILD" built
+	ln -s "$PTXIO_SOURCE" source
+	sed -e 's|^libdir=.*|libdir=built/lib|' -e 's|^includedir=.*|includedir=source/include|' \
+		built/host/ptxio.pc >ptxio.pc
+	export PKG_CONFIG_PATH=$PWD LD_LIBRARY_PATH=$PWD/built/lib
+}
+
+# run_on_host: builds and runs the statements on stdin, as main's body.
+run_on_host() {
+	printf '%s\n' '#include <err.h>' '#include <stdio.h>' '#include <ptxio/host.h>' \
+		'int main(void) {' "$(cat)" '}' >host.c
+	# shellcheck disable=SC2046,SC2086 # These are lists of words.
+	$CC -Wall -Werror host.c -o host $(pkg-config --cflags --libs ptxio)
+	expect_status 0 ./host
 }
 
 test_the_readmes_standalone_program_runs() {
 	need clang-19
-	run_from_readme wc.c
+	ln -s "$PTXIO_SOURCE/examples" "$PTXIO_SOURCE/README.md" .
+	run_block README.md wc.c
 	expect_match out "^$(wc -l <README.md) [0-9]+ $(wc -c <README.md) README.md\$"
 	expect_match err 'open\("README.md", O_RDONLY\) = 3'
 }
 
 test_the_readmes_offloaded_program_runs() {
-	need_simulator
-	need gcc x86_64-linux-gnu-accel-nvptx-none-gcc-12
-	[ -z "$SANITIZERS" ] || skip "a sanitized library needs a sanitized program"
-	run_from_readme primes.c
+	need_offloading
+	ln -s "$PTXIO_SOURCE/examples" .
+	run_block README.md primes.c
 	expect_match out device
+}
+
+test_the_confined_solver_reaches_its_two_folders_only() {
+	need "$CLANG"
+	mkdir input results
+	touch input/mesh
+	ptxio-cc "$CLANG" -x c - -o solver <<-'EOF'
+		#include <ptxio/posix.h>
+		int main(int argc, char **argv) {
+			printf("%d %d ", open(argv[1], O_RDONLY), creat(argv[2], 0600));
+			printf("%d %d\n", unlink(argv[1]), open(argv[0], O_RDONLY)); }
+	EOF
+	run_block docs/confinement.md --ro-dir
+	expect_lines out '3 4 -1 -1'
+}
+
+test_the_examples_of_a_servers_settings_run() {
+	use_build_tree
+	mkdir input results
+	run_on_host <<-EOF
+		struct ptxio_server *server;
+		int (*plot)(const char *) = puts;
+		if (ptxio_server_new(&server) < 0) return 1;
+		$(block docs/confinement.md ptxio_server_allow_dir)
+		$(block docs/host-calls.md ptxio_server_add_function)
+		printf("[%s]\\n", ptxio_server_error(server));
+	EOF
+	expect_lines out '[]'
+}
+
+test_the_examples_of_dumps_run() {
+	need "$CLANG"
+	ptxio-cc "$CLANG" -x c - -o dump <<-EOF
+		#include <ptxio/device.h>
+		#include <stdio.h>
+		int main(void) { float tile[12] = { 0 }; int step = 7;
+		$(block docs/debugging.md ptxio_dump_npy)
+		$(block docs/debugging.md ptxio_dump_name)
+		puts(name); }
+	EOF
+	expect_status 0 launch dump
+	expect_lines out u-000007-0.npy
+	grep -aq "'<f4'.*(3, 4)" tile.npy
+}
+
+test_the_example_of_a_host_call_runs() {
+	need clang-19
+	block docs/host-calls.md 'int main' >root.c
+	run_block docs/host-calls.md root.c
+	expect_lines out 3
+}
+
+test_the_commands_for_gcc_run() {
+	need_toolchain
+	echo 'int puts(const char *); int main(void) { puts("C"); }' >prog.c
+	printf '%s\n' "character(20) word" "call get_command_argument(1, word)" \
+		"print '(a)', trim(word)" end >prog.f90
+	run_block docs/gcc.md prog.f90
+	expect_lines out ARGUMENT...
+}
+
+# GCC's own execute.exp takes minutes; make check-gcc runs that.
+test_the_command_for_an_installed_gcc_finds_the_board() {
+	need_toolchain
+	need runtest
+	mkdir -p gcc/testsuite/gcc.demo
+	echo 'int main(void) { return 0; }' >main.c
+	cat >gcc/testsuite/gcc.demo/execute.exp <<-'EOF'
+		target_compile main.c main.exe executable {}
+		[lindex [remote_load target ./main.exe] 0] main
+	EOF
+	export prefix=$PTXIO_BUILD gcc_source=.
+	eval "$(block docs/gcc.md 'export DEJAGNU' | head -n 1)"
+	run_block docs/gcc.md 'runtest --tool'
+	expect_match gcc.sum '^PASS: main'
+}
+
+test_the_commands_for_cuda_applications_run() {
+	need nvcc
+	use_build_tree
+	export LIBRARY_PATH=$PWD/built/lib/ptxio
+	cp source/examples/cuda/{check.h,dump-*.c,dump-*.cu} .
+	run_block docs/library.md 'nvcc dump-runtime.cu'
+	rm a.out
+	run_block docs/library.md 'nvcc dump-driver.c'
+	grep -aq "'<f4'.*(256,)" squares.npy
+}
+
+test_the_example_of_a_session_runs() {
+	need "$CLANG"
+	use_build_tree
+	ptxio-cc "$CLANG" -c -x c - -o kernel.ptx <<-'EOF'
+		__attribute__((nvptx_kernel)) void kernel(int *numbers) {
+			int i = __nvvm_read_ptx_sreg_ctaid_x() * 256 + __nvvm_read_ptx_sreg_tid_x();
+			numbers[i] += i; }
+	EOF
+	run_on_host <<-EOF
+		int numbers[1024] = { [1023] = 5 };
+		$(block docs/library.md ptxio_session_new)
+		printf("%d\\n", numbers[1023]);
+	EOF
+	expect_lines out 1028
+}
+
+test_the_example_of_a_block_transfer_compiles() {
+	need nvcc
+	block docs/performance.md ptxio_block_pwrite >save.cu
+	nvcc -ptx -I "$PTXIO_SOURCE/include" -include ptxio/device.h save.cu
+	expect_match save.ptx '\.entry .*save'
+}
+
+# Without a GPU, the first run is on the host.
+test_the_commands_for_offloading_run() {
+	need_offloading
+	printf '%s\n' '#include <stdio.h>' 'int main(void) {' \
+		"$(block docs/offload.md 'record %d')" '}' >prog.c
+	run_block docs/offload.md 'ptxio-sim ./prog'
+	seq -f 'record %.0f' 0 9999 | sed p | sort | cmp - <(sort err)
+}
+
+test_the_commands_for_the_simulator_run() {
+	local name
+	need "$CLANG"
+	ptxio-cc "$CLANG" -x c - -o program <<<'int puts(const char *); int main(void) { puts("ran"); }'
+	for name in openmp-program application; do
+		printf '#!/bin/sh\nexec nvptx-run --device gpu program\n' >$name
+		chmod +x $name
+	done
+	run_block docs/simulator.md 'nvptx-run --device sim'
+	expect_lines out ran ran ran
+}
+
+test_the_python_examples_run() {
+	need "$CLANG"
+	need_numpy
+	need_plain_library
+	export PYTHONPATH=$PTXIO_SOURCE/python PTXIO_LIBRARY=$PTXIO_BUILD/lib/libptxio.so.0
+	"$python" -B -c 'import ptxio._nvrtc; ptxio._nvrtc.library()' || skip "NVRTC is not installed"
+	ptxio-cc "$CLANG" -O2 "$PTXIO_SOURCE/examples/wc.c" -o wc.ptx
+	printf '%s\n' 'import numpy, ptxio' "$(block docs/python.md ptxio.run)" \
+		"$(block docs/python.md 'ptxio.Session()')" >examples.py
+	expect_status 0 "$python" -B examples.py
+	expect_lines out "0 b'1 2 8 -\\n'" 'scaling by 2.5' '[0.  2.5 5.  7.5]'
+}
+
+# Those of GCC's build tree have RUNTESTFLAGS.
+test_targets_that_the_docs_name_exist() {
+	local target
+	grep -hv RUNTESTFLAGS "$PTXIO_SOURCE"/{README,docs/*}.md |
+		grep -oP '(^|`|&& |=\S+ )make \K[a-z][a-z-]*' | sort -u >named
+	expect_match named check-gpu
+	MAKEFLAGS='' make -C "$PTXIO_BUILD" -npq .DEFAULT >rules 2>&1 || :
+	while read -r target; do
+		grep -q "^$target:" rules || fail "the docs name make $target"
+	done <named
 }
 
 test_links_lead_to_pages() {
