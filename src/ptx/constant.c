@@ -49,6 +49,11 @@ static struct ptx_constant integer(uint64_t bits, bool is_unsigned)
 	return (struct ptx_constant){ PTX_INTEGER, is_unsigned, { bits } };
 }
 
+static struct ptx_constant truth(bool value)
+{
+	return (struct ptx_constant){ .kind = PTX_INTEGER, .bits = value };
+}
+
 static struct ptx_constant real(double value)
 {
 	return (struct ptx_constant){ .kind = PTX_FLOAT64, .real = value };
@@ -121,8 +126,7 @@ static struct ptx_constant parse_unary(struct ptx_parser *parser, int depth)
 		return integer(~integer_of(parser, parse_unary(parser, depth)),
 			       true);
 	if (ptx_accept(parser, '!'))
-		return integer(!integer_of(parser, parse_unary(parser, depth)),
-			       false);
+		return truth(!integer_of(parser, parse_unary(parser, depth)));
 	return parse_literal(parser);
 }
 
@@ -193,9 +197,9 @@ static struct ptx_constant apply_to_integers(struct ptx_parser *parser,
 
 	switch (operation) {
 	case EITHER:
-		return integer(a || b, false);
+		return truth(a || b);
 	case BOTH:
-		return integer(a && b, false);
+		return truth(a && b);
 	case OR:
 		return integer(a | b, is_unsigned);
 	case XOR:
@@ -218,7 +222,7 @@ static struct ptx_constant apply_to_integers(struct ptx_parser *parser,
 	case REMAINDER:
 		return divide(parser, operation, a, b, is_unsigned);
 	default:
-		return integer(holds(operation, left, right), false);
+		return truth(holds(operation, left, right));
 	}
 }
 
@@ -229,7 +233,7 @@ static struct ptx_constant apply(struct ptx_parser *parser,
 	bool reals = a.kind == PTX_FLOAT64 && b.kind == PTX_FLOAT64;
 
 	if (reals && compares(operation))
-		return integer(holds(operation, a, b), false);
+		return truth(holds(operation, a, b));
 	if (reals && (operation == PLUS || operation == MINUS))
 		return real(operation == PLUS ? a.real + b.real :
 						a.real - b.real);

@@ -1,5 +1,6 @@
 /* Lanes, barriers, the schedules and the weak memory model. */
 #include <sched.h>
+#include <unistd.h>
 
 #include "tests/sim/harness.h"
 
@@ -152,6 +153,22 @@ static void a_slow_holder_is_no_deadlock(STATE)
 				""),
 		  1, 2));
 	assert_int_equal(device.words[1], 2);
+}
+
+static void nor_is_a_lock_that_the_host_holds(STATE)
+{
+	CUdeviceptr lock;
+	uint32_t *words;
+
+	CHECK(cuMemAllocManaged(&lock, 16, CU_MEM_ATTACH_GLOBAL));
+	words = (uint32_t *)lock;
+	words[0] = 1;
+	CHECK(cuLaunchKernel(load_kernel(HEADER LOCKED("", "")), 1, 1, 1, 1, 1,
+			     1, 0, NULL, (void *[]){ &lock, &lock }, NULL));
+	usleep(2200000);
+	__atomic_store_n(words, 0, __ATOMIC_RELEASE);
+	CHECK(finish());
+	assert_int_equal(words[2], 1);
 }
 
 static void a_copy_lands_when_its_group_is_awaited(STATE)
@@ -401,6 +418,7 @@ int main(void)
 		DEVICE_TEST(lanes_can_share_a_lock_from_sm_70),
 		DEVICE_TEST(in_lockstep_that_lock_is_a_deadlock),
 		DEVICE_TEST(a_slow_holder_is_no_deadlock),
+		DEVICE_TEST(nor_is_a_lock_that_the_host_holds),
 		DEVICE_TEST(a_copy_lands_when_its_group_is_awaited),
 		DEVICE_TEST(any_number_of_copies_may_be_under_way),
 		DEVICE_TEST(a_phase_awaits_arrivals_and_bytes),
