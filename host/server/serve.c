@@ -14,6 +14,8 @@
 #define SHORTEST_SLEEP 50000
 #define LONGEST_SLEEP 4000000
 #define QUERY_INTERVAL 20000
+#define SLOW_YIELD 500000
+#define TIME_WITHOUT_YIELDS 50000000
 
 /* Reading the clock costs as much as a sweep. */
 #define SWEEPS_PER_STEP 16
@@ -21,6 +23,11 @@
 /* How much sweeps achieved, and how many calls they had to put off. */
 struct harvest {
 	uint64_t progress, retries;
+};
+
+struct pace {
+	int64_t last_progress;
+	int64_t next_yield; /* the earliest time for one */
 };
 
 /* The service thread makes no driver calls, even on its way out. */
@@ -90,24 +97,28 @@ int ptxio_server_poll(struct ptxio_server *server)
 /*
  * Sleeps for a small part of the time already spent idle, which bounds the
  * delay that it adds. Many blocked callers could crowd the others out of the
- * slots, so then it stays short.
+ * slots, so then it stays short. On a busy machine a yield costs another
+ * process's whole time slice, whereas a sleeper gets its core back at once.
  */
-static void rest(int64_t idle_time, bool crowded)
+static void rest(struct pace *pace, int64_t now, bool crowded)
 {
+	int64_t idle_time = now - pace->last_progress;
 	struct timespec nap = {
 		.tv_nsec = crowded ? SHORTEST_SLEEP :
 				     MIN(idle_time / 16, LONGEST_SLEEP),
 	};
 
-	if (idle_time > YIELD_TIME)
+	if (idle_time <= SPIN_TIME)
+		return;
+	if (idle_time > YIELD_TIME || now < pace->next_yield)
 		nanosleep(&nap, NULL);
-	else if (idle_time > SPIN_TIME)
-		sched_yield();
+	else if (sched_yield() == 0 && ptxio_nanoseconds() - now > SLOW_YIELD)
+		pace->next_yield = now + TIME_WITHOUT_YIELDS;
 }
 
 /* Serves, or rests if there was nothing to do. Returns the time. */
 static int64_t step(struct ptxio_server *server, enum role role,
-		    int64_t *last_progress)
+		    struct pace *pace)
 {
 	struct harvest harvest = { 0 };
 	int64_t now;
@@ -116,8 +127,8 @@ static int64_t step(struct ptxio_server *server, enum role role,
 		sweep(server, role, &harvest);
 	now = ptxio_nanoseconds();
 	if (harvest.progress)
-		*last_progress = now;
-	rest(now - *last_progress, harvest.retries > SWEEPS_PER_STEP);
+		pace->last_progress = now;
+	rest(pace, now, harvest.retries > SWEEPS_PER_STEP);
 	return now;
 }
 
@@ -125,7 +136,8 @@ static int64_t step(struct ptxio_server *server, enum role role,
 static CUresult serve_stream(struct ptxio_server *server, CUstream stream,
 			     int timeout_ms)
 {
-	int64_t now = ptxio_nanoseconds(), last_progress = now;
+	int64_t now = ptxio_nanoseconds();
+	struct pace pace = { .last_progress = now };
 	int64_t deadline = timeout_ms < 0 ?
 				   INT64_MAX :
 				   now + (int64_t)timeout_ms * MILLISECOND;
@@ -135,7 +147,7 @@ static CUresult serve_stream(struct ptxio_server *server, CUstream stream,
 		int64_t next_query = now + QUERY_INTERVAL;
 
 		while (now < next_query)
-			now = step(server, APPLICATION, &last_progress);
+			now = step(server, APPLICATION, &pace);
 		result = server->driver.cuStreamQuery(stream);
 	}
 	/* After a fault, other threads' last requests may still be waiting. */
@@ -173,11 +185,11 @@ int ptxio_server_wait(struct ptxio_server *server, CUstream stream,
 static void *service_thread(void *data)
 {
 	struct ptxio_server *server = data;
-	int64_t last_progress = ptxio_nanoseconds();
+	struct pace pace = { .last_progress = ptxio_nanoseconds() };
 
 	pthread_setname_np(pthread_self(), "ptxio-server");
 	while (server->thread_runs)
-		step(server, SERVICE_THREAD, &last_progress);
+		step(server, SERVICE_THREAD, &pace);
 	return NULL;
 }
 

@@ -98,6 +98,7 @@ struct CUctx_st {
 	pthread_cond_t wakeup;
 	bool has_worker, stopping, in_callback;
 	bool attention; /* tells the worker, without the lock, to look again */
+	uint64_t next_yield; /* the earliest time for one by the worker */
 	struct sim_machine machine;
 };
 

@@ -10,10 +10,13 @@
 
 /*
  * When all threads wait, the worker spins at first, for the sake of latency,
- * then yields its core, and sleeps if the next one is not due for a while.
+ * then yields its core, and sleeps if the next one is not due for a while. After
+ * a yield that cost it another process's time slice, it sleeps instead.
  */
 #define SPIN_TIME 5000
 #define SHORTEST_SLEEP 60000
+#define SLOW_YIELD 500000
+#define TIME_WITHOUT_YIELDS 50000000
 
 static bool is_blocking(CUstream stream)
 {
@@ -212,8 +215,12 @@ static uint64_t run_kernels(CUcontext context)
 			return wake;
 		if (!idle_since)
 			idle_since = now;
-		if (now - idle_since > SPIN_TIME)
-			sched_yield();
+		if (now - idle_since <= SPIN_TIME)
+			continue;
+		if (now < context->next_yield)
+			return now + SPIN_TIME;
+		if (sched_yield() == 0 && sim_clock() - now > SLOW_YIELD)
+			context->next_yield = now + TIME_WITHOUT_YIELDS;
 	}
 }
 
