@@ -59,6 +59,15 @@ run_clang() {
 		"${options[@]}" "$@"
 }
 
+# In the debug sections clang gives a static variable its name from before it
+# was made valid PTX, which ptxas refuses.
+compile_to_ptx() {
+	run_clang -S "$1" -o "$2"
+	# shellcheck disable=SC2016 # The dollar sign is PTX's.
+	[[ " ${options[*]}" != *' -g'* || ! -f $2 ]] ||
+		run sed -i --follow-symlinks '/^\.b64 /s/\./_$_/2g' -- "$2"
+}
+
 is_ptx() {
 	[[ $1 == *.o || $1 == *.ptx || $1 == *.s ]]
 }
@@ -69,7 +78,7 @@ compile_objects() {
 		die "-o with -c takes one source file"
 	for input in "${inputs[@]}"; do
 		name=${input##*/}
-		run_clang -S "$input" -o "${output:-${name%.*}.o}"
+		compile_to_ptx "$input" "${output:-${name%.*}.o}"
 	done
 }
 
@@ -80,13 +89,13 @@ link_program() {
 		[ ! "$input" -ef "$output" ] || die "$input is also the output"
 	done
 	if [ ${#inputs[@]} -eq 1 ] && ! is_ptx "${inputs[0]}"; then
-		run_clang -S "${inputs[0]}" -o "$output"
+		compile_to_ptx "${inputs[0]}" "$output"
 		return
 	fi
 	make_scratch
 	for input in "${inputs[@]}"; do
 		if ! is_ptx "$input"; then
-			run_clang -S "$input" -o "$scratch/${#modules[@]}.ptx"
+			compile_to_ptx "$input" "$scratch/${#modules[@]}.ptx"
 			input=$scratch/${#modules[@]}.ptx
 		fi
 		modules+=("$input")

@@ -133,6 +133,16 @@ test_nvidias_tools_accept_the_whole_device_library() {
 	done
 }
 
+test_nvidias_tools_link_a_debug_build() {
+	need "$CLANG"
+	echo '#include <stdio.h>
+		int main(void) { static int count; printf("%s %d\n", __func__, ++count); }' >debug.c
+	ptxio-cc "$CLANG" -g debug.c -o program
+	expect_status 0 launch program
+	expect_lines out 'main 1'
+	assemble_and_link program sm_90
+}
+
 test_nvidias_tools_link_the_examples() {
 	local arch example
 	for arch in sm_75 sm_90 sm_120; do
