@@ -198,11 +198,15 @@ static int add_candidate(struct selection *selection,
 	return candidate->uses ? 0 : ptxio_fail_memory(selection->error);
 }
 
-/* GCC's PTX may not have been linked, and then lacks even strlen. */
+/*
+ * GCC's PTX may not have been linked, and then lacks even strlen. Only newlib's
+ * own streams will do for it, since its headers look into a FILE.
+ */
 static bool serves(const struct ptxio_unit *unit, enum ptxio_libc libc)
 {
 	return unit->libc == PTXIO_LIBC_ANY || unit->libc == libc ||
-	       (unit->libc == PTXIO_LIBC_BARE && libc == PTXIO_LIBC_NEWLIB);
+	       (unit->libc == PTXIO_LIBC_BARE && libc == PTXIO_LIBC_NEWLIB &&
+		!strstr(unit->name, "/streams/"));
 }
 
 static int gather_candidates(struct selection *selection)

@@ -184,6 +184,15 @@ test_a_program_needs_neither_crt0_nor_linking() {
 	done
 }
 
+test_an_unlinked_program_is_told_that_it_lacks_streams() {
+	need_toolchain
+	printf '#include <stdio.h>\nint main(void) { fflush(stderr); }\n' >lone.c
+	nvptx-none-gcc -S lone.c
+	expect_status 127 launch lone.s
+	expect_match err 'JIT compilation'
+	expect_match err fflush
+}
+
 test_clocks_signals_and_the_environment_work() {
 	need_toolchain
 	ptxio-cc nvptx-none-gcc "$programs/process.c" -o process
