@@ -64,6 +64,7 @@ static void parse_target(struct ptx_module *module, struct ptx_parser *parser)
 			if (at < token->length)
 				module->target_suffix = token->text[at];
 		}
+		module->debug |= ptx_token_is(token, "debug");
 		if (!ptx_accept(parser, PTX_NAME))
 			ptx_fail_expected(parser, "a target such as sm_75");
 	} while (ptx_accept(parser, ','));
@@ -74,7 +75,6 @@ static void parse_target(struct ptx_module *module, struct ptx_parser *parser)
 
 static void parse_header(struct ptx_module *module, struct ptx_parser *parser)
 {
-	module->header.start = token_offset(module, parser);
 	module->version_line = parser->token.line;
 	if (!ptx_accept_dotted(parser, "version")) {
 		/* This says more than a complaint about the first token. */
@@ -98,7 +98,6 @@ static void parse_header(struct ptx_module *module, struct ptx_parser *parser)
 			ptx_fail_at(parser, module->address_size_line,
 				    ".address_size must be 32 or 64");
 	}
-	module->header.end = consumed_offset(module, parser);
 }
 
 static void remember_file(struct ptx_module *module, struct ptx_parser *parser,

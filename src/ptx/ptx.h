@@ -140,9 +140,9 @@ struct ptx_module {
 	unsigned int version; /* major * 10 + minor */
 	unsigned int target;  /* 90 for sm_90 and sm_90a */
 	char target_suffix;   /* 'a', 'f' or 0 */
+	bool debug;	      /* the target says so */
 	unsigned int address_size;
 	unsigned int version_line, target_line, address_size_line;
-	struct ptx_range header; /* ".version" to the end of the last of them */
 
 	struct ptx_item *items; /* in the order of the text */
 	size_t item_count;

@@ -66,8 +66,7 @@ static void the_header_is_read(STATE)
 	assert_int_equal(module.target, 90);
 	assert_int_equal(module.target_suffix, 'a');
 	assert_int_equal(module.address_size_line, 4);
-	expect_text(module.header,
-		    ".version 7.8\n.target sm_90a, debug\n.address_size 64");
+	assert_true(module.debug);
 	assert_string_equal(ptx_file_name(&module, 2), "a}.c");
 	assert_null(ptx_file_name(&module, 1));
 }

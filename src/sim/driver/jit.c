@@ -34,20 +34,14 @@ void sim_discard_module(CUmodule module)
 	free(module);
 }
 
-/* As ptxas does, this refuses to optimise what is to be debugged, if told to.
- */
+/* Like ptxas, refuses an order to optimise what is to be debugged. */
 static CUresult check_level(const struct sim_program *program,
 			    const struct sim_jit *jit)
 {
 	bool debug = jit->debug;
 
-	for (size_t i = 0; i < program->unit_count; i++) {
-		const struct ptx_module *unit = &program->units[i].module;
-
-		debug |= !!memmem(unit->text + unit->header.start,
-				  unit->header.end - unit->header.start,
-				  "debug", strlen("debug"));
-	}
+	for (size_t i = 0; i < program->unit_count; i++)
+		debug |= program->units[i].module.debug;
 	if (!debug || !jit->stated_level)
 		return CUDA_SUCCESS;
 	return sim_jit_report(jit, CUDA_ERROR_INVALID_PTX,
