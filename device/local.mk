@@ -17,6 +17,7 @@ wireinclude_HEADERS = \
 	include/ptxio/wire/host_call.h \
 	include/ptxio/wire/message.h \
 	include/ptxio/wire/slot.h \
+	include/ptxio/wire/stream.h \
 	include/ptxio/wire/types.h
 
 deviceincludedir = $(ptxioincludedir)/device
@@ -107,7 +108,6 @@ DEVICE_PRIVATE = \
 	device/newlib/glue.h \
 	device/newlib/translate.h \
 	device/offload/arguments.h \
-	device/offload/layout.h \
 	device/strtod.h
 DEVICE_DEPENDS = include/ptxio/device.h include/ptxio/posix.h \
 	include/ptxio/wire.h $(wireinclude_HEADERS) $(deviceinclude_HEADERS) \

@@ -6,8 +6,8 @@
 #include <stdio.h>
 
 #include <ptxio/wire.h>
+#include <ptxio/wire/stream.h>
 
-#include "device/offload/layout.h"
 #include "host/offload/runtime.h"
 
 #ifdef _OPENMP

@@ -20,14 +20,12 @@ OFFLOAD_LIBS = $(if $(findstring address,$(SANITIZERS)),-lasan) \
 # ptxio-cc compiles these with the user's GCC.
 offloaddir = $(pkgdatadir)/offload
 nobase_dist_offload_DATA = \
-	device/offload/layout.h \
 	host/offload/hooks.c \
 	host/offload/include/assert.h \
 	host/offload/include/stdio.h \
 	host/offload/ptxio.f90 \
 	host/offload/runtime.h
-MIRRORED += share/ptxio/offload/device/offload:device/offload \
-	share/ptxio/offload/host/offload:host/offload
+MIRRORED += share/ptxio/offload/host/offload:host/offload
 
 offload_DATA = share/ptxio/offload/ptxio-constants.inc
 CLEANFILES += $(offload_DATA)

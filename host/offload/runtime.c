@@ -5,7 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "device/offload/layout.h"
+#include <ptxio/wire/stream.h>
+
 #include "host/server/server.h"
 
 /* Bytes per thread: the driver's usual 1 KiB, and as much for the library. */

@@ -9,8 +9,8 @@
 #include <ptxio/device.h>
 #include <ptxio/device/ptx.h>
 #include <ptxio/posix.h>
+#include <ptxio/wire/stream.h>
 
-#include "../../offload/layout.h"
 #include "../result.h"
 
 /* Offloaded code has its own, so that libgomp can tell the host part where. */

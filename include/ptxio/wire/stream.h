@@ -1,6 +1,6 @@
-/* A FILE of bare/streams/. The host part sets up a region's standard ones. */
-#ifndef PTXIO_OFFLOAD_LAYOUT_H
-#define PTXIO_OFFLOAD_LAYOUT_H
+/* A FILE outside newlib. For offloading, the host sets up the standard ones. */
+#ifndef PTXIO_WIRE_STREAM_H
+#define PTXIO_WIRE_STREAM_H
 
 #include <ptxio/wire/types.h>
 
