@@ -164,8 +164,6 @@ void sim_read_vector(struct sim_decoder *decoder, struct sim_register *elements,
 		     unsigned int count, enum ptx_type type, bool written);
 struct sim_address sim_read_address(struct sim_decoder *decoder,
 				    enum ptx_space space);
-/* The address as one value, as an instruction on @space takes it. */
-sim_slot sim_address_source(struct sim_decoder *decoder, enum ptx_space space);
 /* Reads the operands that the form lists into the slots d, a, b, c and e. */
 void sim_read_operands(struct sim_decoder *decoder, sim_slot slots[5]);
 

@@ -415,7 +415,9 @@ struct sim_address sim_read_address(struct sim_decoder *decoder,
 				     location.space, NULL };
 }
 
-sim_slot sim_address_source(struct sim_decoder *decoder, enum ptx_space space)
+/* The address as one value, as an instruction on @space takes it. */
+static sim_slot address_source(struct sim_decoder *decoder,
+			       enum ptx_space space)
 {
 	struct sim_address address = sim_read_address(decoder, space);
 	uint64_t offset =
@@ -453,10 +455,10 @@ static sim_slot read_operand(struct sim_decoder *decoder, char letter,
 	enum ptx_type type = operand_type(mnemonic, letter);
 
 	if (letter == 'a')
-		return sim_address_source(decoder, mnemonic->space);
+		return address_source(decoder, mnemonic->space);
 	if (letter == 's' || letter == 'g')
-		return sim_address_source(decoder, letter == 's' ? PTX_SHARED :
-								   PTX_GLOBAL);
+		return address_source(decoder,
+				      letter == 's' ? PTX_SHARED : PTX_GLOBAL);
 	return written ? sim_destination(decoder, type) :
 			 read_source(decoder, type, letter == 'C');
 }
