@@ -1,5 +1,4 @@
 /* errno and its texts. */
-#include <ptxio/device.h>
 #include <ptxio/device/ptx.h>
 #include <ptxio/posix.h>
 
@@ -17,13 +16,25 @@ int *ptxio_errno_location(void)
 	return (int *)&errnos[ptxio_thread_in_block()];
 }
 
-/* Threads that share a text store the same bytes, for any likely numbers. */
-static __attribute__((noinline)) char *describe_unknown(int error)
+/*
+ * Threads that share a text store the same bytes, for any likely numbers.
+ * snprintf would add its deep stack to perror's.
+ */
+static char *describe_unknown(int error)
 {
 	static char texts[256][sizeof("Unknown error -2147483648")];
-	char *text = texts[(unsigned char)error];
+	char *text = texts[(unsigned char)error], *at = text;
+	unsigned int left = error < 0 ? -(unsigned int)error : error, place = 1;
 
-	ptxio_vsnprintf(text, sizeof(*texts), "Unknown error %d", &error);
+	for (const char *words = "Unknown error "; *words;)
+		*at++ = *words++;
+	if (error < 0)
+		*at++ = '-';
+	while (left / place >= 10)
+		place *= 10;
+	for (; place; place /= 10)
+		*at++ = (char)('0' + left / place % 10);
+	*at = '\0';
 	return text;
 }
 

@@ -177,8 +177,8 @@ test_a_program_needs_neither_crt0_nor_linking() {
 			return 3;
 		}
 	EOF
-	for mode in -S -O2; do
-		nvptx-none-gcc $mode lone.c -o lone
+	for mode in -c -O2; do
+		nvptx-none-gcc -Wa,--no-verify $mode lone.c -o lone
 		expect_status 3 launch lone
 		expect_lines out '-1 1'
 	done
@@ -187,8 +187,8 @@ test_a_program_needs_neither_crt0_nor_linking() {
 test_an_unlinked_program_is_told_that_it_lacks_streams() {
 	need_toolchain
 	printf '#include <stdio.h>\nint main(void) { fflush(stderr); }\n' >lone.c
-	nvptx-none-gcc -S lone.c
-	expect_status 127 launch lone.s
+	nvptx-none-gcc -Wa,--no-verify -c lone.c
+	expect_status 127 launch lone.o
 	expect_match err 'JIT compilation'
 	expect_match err fflush
 }

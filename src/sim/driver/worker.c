@@ -10,8 +10,8 @@
 
 /*
  * When all threads wait, the worker spins at first, for the sake of latency,
- * then yields its core, and sleeps if the next one is not due for a while. After
- * a yield that cost it another process's time slice, it sleeps instead.
+ * then yields its core, and sleeps if the next one is not due for a while.
+ * After a yield that cost it another process's time slice, it sleeps instead.
  */
 #define SPIN_TIME 5000
 #define SHORTEST_SLEEP 60000
