@@ -12,11 +12,11 @@
 
 #include "host/driver.h"
 
-/* Every wrapped function takes integers and pointers, eleven at most. */
+/* Every wrapped function takes integers and pointers, sixteen at most. */
 #define PARAMETERS                                                      \
 	long a, long b, long c, long d, long e, long f, long g, long h, \
-		long i, long j, long k
-#define ARGUMENTS a, b, c, d, e, f, g, h, i, j, k
+		long i, long j, long k, long l, long m, long n, long o, long p
+#define ARGUMENTS a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p
 typedef long any_function(PARAMETERS);
 
 static bool must_fail(const char *mark)
