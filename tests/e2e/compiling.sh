@@ -135,8 +135,10 @@ test_nvidias_tools_accept_the_whole_device_library() {
 
 test_nvidias_tools_link_a_debug_build() {
 	need "$CLANG"
-	echo '#include <stdio.h>
-		int main(void) { static int count; printf("%s %d\n", __func__, ++count); }' >debug.c
+	cat >debug.c <<-'EOF'
+		#include <stdio.h>
+		int main(void) { static int count; printf("%s %d\n", __func__, ++count); }
+	EOF
 	ptxio-cc "$CLANG" -g debug.c -o program
 	expect_status 0 launch program
 	expect_lines out 'main 1'
