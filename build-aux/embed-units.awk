@@ -1,4 +1,4 @@
-# Writes the C table of host/load/units.h from the PTX files given. A file in
+# Writes the C table of host/linker/units.h from the PTX files given. A file in
 # device/ serves any program; one in device/NAME/ serves the C library NAME.
 
 function end_unit() {
@@ -7,7 +7,7 @@ function end_unit() {
 }
 
 BEGIN {
-	print "#include \"host/load/units.h\"\n"
+	print "#include \"host/linker/units.h\"\n"
 	print "const struct ptxio_unit ptxio_units[] = {"
 }
 

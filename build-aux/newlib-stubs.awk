@@ -6,7 +6,7 @@ function emit(kind, name, definition) {
 	if (name in emitted)
 		return
 	emitted[name]
-	# host/load/newlib.c looks for the first line.
+	# host/linker/newlib.c looks for the first line.
 	print "// ptxio-cc stub"
 	print ".version 6.0\n.target sm_30\n.address_size 64"
 	print "// BEGIN GLOBAL " kind " DEF: " name

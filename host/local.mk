@@ -21,22 +21,22 @@ lib_libptxio_a_SOURCES = \
 	host/ffi/functions.h \
 	host/ffi/prototype.c \
 	host/ffi/prototype.h \
-	host/load/host_calls.c \
-	host/load/host_calls.h \
-	host/load/identify.c \
-	host/load/image.c \
-	host/load/image.h \
-	host/load/lanes.c \
-	host/load/lanes.h \
-	host/load/library.c \
-	host/load/newlib.c \
-	host/load/newlib.h \
-	host/load/program.c \
-	host/load/program.h \
-	host/load/rename.c \
-	host/load/rename.h \
-	host/load/start_up.c \
-	host/load/units.h \
+	host/linker/host_calls.c \
+	host/linker/host_calls.h \
+	host/linker/identify.c \
+	host/linker/image.c \
+	host/linker/image.h \
+	host/linker/lanes.c \
+	host/linker/lanes.h \
+	host/linker/library.c \
+	host/linker/newlib.c \
+	host/linker/newlib.h \
+	host/linker/program.c \
+	host/linker/program.h \
+	host/linker/rename.c \
+	host/linker/rename.h \
+	host/linker/start_up.c \
+	host/linker/units.h \
 	host/paths/folders.c \
 	host/paths/folders.h \
 	host/paths/place.c \

@@ -11,9 +11,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/load/lanes.h"
-#include "host/load/rename.h"
-#include "host/load/units.h"
+#include "host/linker/lanes.h"
+#include "host/linker/rename.h"
+#include "host/linker/units.h"
 
 #define PREFIX PTXIO_GLIBC_PREFIX
 #define MARKER "// BEGIN GLOBAL "

@@ -2,7 +2,7 @@
 #ifndef PTXIO_SESSION_SESSION_H
 #define PTXIO_SESSION_SESSION_H
 
-#include "host/load/image.h"
+#include "host/linker/image.h"
 #include "host/server/server.h"
 
 /* The highest level of the JIT, and its default. */

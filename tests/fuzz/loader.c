@@ -1,6 +1,6 @@
 /* Program files: the reader and the loader. What they accept must read again.
  */
-#include "host/load/image.h"
+#include "host/linker/image.h"
 #include "tests/fuzz/fuzz.h"
 
 static void read_again(const struct ptxio_input_module *input)

@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "host/load/program.h"
+#include "host/linker/program.h"
 #include "host/server/server.h"
 #include "tests/grids/capture.h"
 

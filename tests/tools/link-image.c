@@ -7,7 +7,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "host/load/image.h"
+#include "host/linker/image.h"
 #include "host/server/server.h"
 
 static void save(const char *folder, size_t number,

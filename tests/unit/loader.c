@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "host/load/image.h"
+#include "host/linker/image.h"
 
 #define HEADER(target) ".version 6.3\n.target " target "\n.address_size 64\n"
 #define MAIN ".visible .func main() { ret; }\n"

@@ -1,8 +1,8 @@
 /* Lets a program call listed host functions by their ordinary names. */
-#ifndef PTXIO_LOAD_HOST_CALLS_H
-#define PTXIO_LOAD_HOST_CALLS_H
+#ifndef PTXIO_LINKER_HOST_CALLS_H
+#define PTXIO_LINKER_HOST_CALLS_H
 
-#include "host/load/program.h"
+#include "host/linker/program.h"
 
 /*
  * Adds a module that defines each listed function that @program only declares.

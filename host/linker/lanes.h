@@ -1,8 +1,8 @@
 /* Programs compiled with -mgomp, whose 32 lanes act as one thread. */
-#ifndef PTXIO_LOAD_LANES_H
-#define PTXIO_LOAD_LANES_H
+#ifndef PTXIO_LINKER_LANES_H
+#define PTXIO_LINKER_LANES_H
 
-#include "host/load/image.h"
+#include "host/linker/image.h"
 
 /* Sets apart the library of code that was compiled against glibc's headers. */
 #define PTXIO_GLIBC_PREFIX "ptxio_glibc_"

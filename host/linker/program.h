@@ -1,6 +1,6 @@
 /* A program file: one PTX module, or several separated by NULs. */
-#ifndef PTXIO_LOAD_PROGRAM_H
-#define PTXIO_LOAD_PROGRAM_H
+#ifndef PTXIO_LINKER_PROGRAM_H
+#define PTXIO_LINKER_PROGRAM_H
 
 #include "host/error.h"
 #include "src/ptx/ptx.h"

@@ -1,4 +1,4 @@
-#include "host/load/host_calls.h"
+#include "host/linker/host_calls.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "host/ffi/functions.h"
-#include "host/load/image.h"
+#include "host/linker/image.h"
 
 #define MODULE_HEAD                                              \
 	PTXIO_PTX_HEADER                                         \

@@ -2,7 +2,7 @@
 #include <elf.h>
 #include <string.h>
 
-#include "host/load/program.h"
+#include "host/linker/program.h"
 
 #define ELF_MACHINE_CUDA 190
 

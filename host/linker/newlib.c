@@ -3,7 +3,7 @@
  * as newlib's only if it defines what one of newlib's does, uses nothing else,
  * and does as little. Whatever differs is the program's own, and stays.
  */
-#include "host/load/newlib.h"
+#include "host/linker/newlib.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/load/lanes.h"
+#include "host/linker/lanes.h"
 
 #define GCC_PREAMBLE "// BEGIN PREAMBLE"
 /* From build-aux/newlib-stubs.awk. */

@@ -8,13 +8,13 @@
  * It sets __nvptx_uni meanwhile, so that if the library calls back into the
  * program, neither GCC's code nor another gate waits for the absent lanes.
  */
-#include "host/load/lanes.h"
+#include "host/linker/lanes.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/load/rename.h"
+#include "host/linker/rename.h"
 
 #define INNER "ptxio_lane_"
 #define ERRNO_LOCATION PTXIO_GLIBC_PREFIX "__errno_location"

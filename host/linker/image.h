@@ -1,11 +1,11 @@
 /* What the JIT gets: a program's modules, and what they need of the library. */
-#ifndef PTXIO_LOAD_IMAGE_H
-#define PTXIO_LOAD_IMAGE_H
+#ifndef PTXIO_LINKER_IMAGE_H
+#define PTXIO_LINKER_IMAGE_H
 
 #include <stdio.h>
 
 #include "host/driver.h"
-#include "host/load/program.h"
+#include "host/linker/program.h"
 
 struct ptxio_input_module {
 	char *name; /* for the JIT's log */

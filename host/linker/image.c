@@ -1,13 +1,13 @@
-#include "host/load/image.h"
+#include "host/linker/image.h"
 
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/load/host_calls.h"
-#include "host/load/lanes.h"
-#include "host/load/newlib.h"
+#include "host/linker/host_calls.h"
+#include "host/linker/lanes.h"
+#include "host/linker/newlib.h"
 
 FILE *ptxio_image_open(struct ptxio_image *image, const char *name, ...)
 {

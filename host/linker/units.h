@@ -1,6 +1,6 @@
 /* The device library's PTX, which the build embeds. */
-#ifndef PTXIO_LOAD_UNITS_H
-#define PTXIO_LOAD_UNITS_H
+#ifndef PTXIO_LINKER_UNITS_H
+#define PTXIO_LINKER_UNITS_H
 
 /* The C library of a program, or the one that a unit is made for. */
 enum ptxio_libc {

@@ -1,4 +1,4 @@
-#include "host/load/rename.h"
+#include "host/linker/rename.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/load/image.h"
-#include "host/load/newlib.h"
-#include "host/load/units.h"
+#include "host/linker/image.h"
+#include "host/linker/newlib.h"
+#include "host/linker/units.h"
 
 enum use {
 	UNUSED,

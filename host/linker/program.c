@@ -1,4 +1,4 @@
-#include "host/load/program.h"
+#include "host/linker/program.h"
 
 #include <errno.h>
 #include <stdio.h>

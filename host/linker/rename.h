@@ -1,6 +1,6 @@
 /* Gives a module's functions and variables other names. */
-#ifndef PTXIO_LOAD_RENAME_H
-#define PTXIO_LOAD_RENAME_H
+#ifndef PTXIO_LINKER_RENAME_H
+#define PTXIO_LINKER_RENAME_H
 
 #include <stdio.h>
 

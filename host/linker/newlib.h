@@ -1,8 +1,8 @@
 /* Programs that GCC compiled, and the stubs that its C library gave them. */
-#ifndef PTXIO_LOAD_NEWLIB_H
-#define PTXIO_LOAD_NEWLIB_H
+#ifndef PTXIO_LINKER_NEWLIB_H
+#define PTXIO_LINKER_NEWLIB_H
 
-#include "host/load/program.h"
+#include "host/linker/program.h"
 
 /* Whether @program has newlib's flags, error numbers and structures. */
 bool ptxio_uses_newlib(const struct ptxio_program *program);

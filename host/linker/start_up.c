@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "host/load/program.h"
+#include "host/linker/program.h"
 
 /*
  * Arguments: the header's, main's result, parameters, the call's result, its
