@@ -23,10 +23,11 @@ TESTS =
 UNIT_TESTS =
 TEST_PTX =
 
-# Those of TESTS that run device code on $PTXIO_DEVICE, besides E2E_TESTS:
+# Those of TESTS that run device code on $PTXIO_DEVICE, in one thread or in grids:
 # check-strict and check-gpu repeat them. Only check-gpu runs GPU_TESTS, and the
 # programs or scripts of GPU_BENCHMARKS. The bundle holds check_PROGRAMS,
 # check_DATA, what EXTRA_DIST has in tests/ and examples/, and GPU_FILES.
+E2E_TESTS =
 DEVICE_TESTS =
 GPU_TESTS =
 GPU_BENCHMARKS =
@@ -50,13 +51,17 @@ include docs/local.mk
 include examples/local.mk
 include examples/cuda/local.mk
 include tests/local.mk
-include tests/unit/local.mk
-include tests/e2e/local.mk
-include tests/sim/local.mk
-include tests/gcc/local.mk
-include tests/grids/local.mk
-include tests/debug/local.mk
+include tests/core/local.mk
+include tests/extensions/local.mk
+include tests/linker/local.mk
+include tests/cuda/local.mk
 include tests/offload/local.mk
+include tests/device/local.mk
+include tests/nvptx-run/local.mk
+include tests/ptx/local.mk
+include tests/sim/local.mk
+include tests/suites/local.mk
+include tests/bundle/local.mk
 include tests/bench/local.mk
 include tests/fuzz/local.mk
 include tests/release/local.mk

@@ -16,7 +16,8 @@ lint: $(PTXIO_CC_DEPENDS)
 # leaves without teardown still holds its memory, which is no leak.
 VALGRIND = valgrind -q --fair-sched=yes --error-exitcode=99 --leak-check=full \
 	--show-leak-kinds=definite,indirect --errors-for-leak-kinds=definite,indirect
-VALGRIND_TESTS = $(filter tests/unit/% tests/sim/%.test tests/debug/%.test,$(TESTS)) $(E2E_TESTS)
+VALGRIND_TESTS = $(E2E_TESTS) $(filter-out tests/cuda/% tests/core/races.test \
+	tests/core/overlap.test,$(filter %.test,$(TESTS)))
 check-valgrind:
 	$(MAKE) $(AM_MAKEFLAGS) check PTXIO_TEST_WRAPPER='$(VALGRIND)' \
 		TESTS='$(VALGRIND_TESTS)'

@@ -36,6 +36,10 @@ need_numpy() {
 	skip "no python3 has NumPy"
 }
 
+need_clang() {
+	[ "$CLANG" != no ] || skip "clang is not installed"
+}
+
 need_simulator() {
 	[ "$PTXIO_DEVICE" = sim ] || skip "only the simulator can show this"
 }
@@ -110,7 +114,7 @@ assemble_and_link() {
 	need ptxas nvlink
 	rm -rf image
 	mkdir image
-	"$PTXIO_BUILD/tests/tools/link-image" "$1" image "${@:3}"
+	"$PTXIO_BUILD/tests/linker/link-image" "$1" image "${@:3}"
 	for module in image/*.ptx; do
 		ptxas -c -arch="$2" "$module" -o "${module%.ptx}.cubin"
 	done

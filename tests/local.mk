@@ -14,7 +14,13 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP \
 # Or make would try to build a folder NAME from the script NAME.sh beside it.
 %: %.sh
 
-EXTRA_DIST += tests/lib.sh tests/run-unit
+EXTRA_DIST += tests/lib.sh tests/run-unit tests/toolchain.sh
+
+END_TO_END_TESTS = $(E2E_TESTS) $(DEVICE_TESTS)
+
+UNIT_LDADD = $(LINK_LIBPTXIO) $(CMOCKA_LIBS)
+# The shared library finds the simulator beside itself, installed or not.
+FIND_LIBPTXIO = -Wl,-rpath,'$$ORIGIN/../../lib'
 
 if HAVE_CMOCKA
 check_PROGRAMS += $(UNIT_TESTS)
@@ -28,7 +34,3 @@ $(TEST_PTX): %.ptx: %.c $(PTXIO_CC_DEPENDS) $(DEVICE_DEPENDS)
 	@test $(CLANG) != no || { echo 'The tests need clang 19 or newer.' >&2; exit 1; }
 	@$(MKDIR_P) $(@D)
 	$(AM_V_GEN)bin/ptxio-cc $(CLANG) -O2 -Wall -Wextra $(TEST_PTX_FLAGS) $< -o $@
-
-check_PROGRAMS += tests/tools/link-image
-tests_tools_link_image_LDADD = $(LINK_LIBPTXIO)
-

@@ -1,6 +1,6 @@
 /*
  * What nvptx newlib's programs are compiled to expect.
- * tests/gcc/programs/abi.c checks it against the toolchain's headers.
+ * tests/device/gcc/abi.c checks it against the toolchain's headers.
  */
 #ifndef PTXIO_NEWLIB_ABI_H
 #define PTXIO_NEWLIB_ABI_H

@@ -11,7 +11,7 @@ from support import BUILD, python
 import ptxio
 
 CAT = BUILD / "examples" / "cat.ptx"
-PROBE = BUILD / "tests" / "programs" / "probe.ptx"
+PROBE = BUILD / "tests" / "nvptx-run" / "probe.ptx"
 
 
 def test_bytes_go_in_and_come_out() -> None:

@@ -18,5 +18,5 @@ elif type nvptx-none-gcc ptxas nvlink; then
 		}
 	END
 	mkdir image
-	"$PTXIO_BUILD/tests/tools/link-image" fprintf image
+	"$PTXIO_BUILD/tests/linker/link-image" fprintf image
 fi

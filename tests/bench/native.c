@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "tests/bench/bench.h"
-#include "tests/unit/native.h"
+#include "tests/core/native.h"
 
 #define CALLS 10000
 #define FILE_SIZE (256 * MIB)

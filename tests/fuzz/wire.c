@@ -10,8 +10,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "tests/core/native.h"
 #include "tests/fuzz/fuzz.h"
-#include "tests/unit/native.h"
 
 #define SLOTS 4
 #define LARGEST_FILE (1 << 20)

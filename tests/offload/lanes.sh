@@ -1,8 +1,8 @@
 #!/bin/bash
 # Standalone programs compiled with -mgomp, whose lanes act as one thread.
 
-# shellcheck source=tests/gcc/lib.sh
-. "$PTXIO_SOURCE/tests/gcc/lib.sh"
+# shellcheck source=tests/toolchain.sh
+. "$PTXIO_SOURCE/tests/toolchain.sh"
 
 # GCC's code counts on it.
 export PTXIO_SIM_SCHEDULE=lockstep

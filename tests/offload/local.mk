@@ -1,4 +1,4 @@
-# OpenMP and OpenACC programs, -mgomp, and libgomp's own test suites.
+# OpenMP and OpenACC programs, and -mgomp.
 
 OFFLOAD_TESTS_SH = tests/offload/examples.sh tests/offload/lanes.sh \
 	tests/offload/regions.sh
@@ -8,8 +8,6 @@ EXTRA_DIST += $(OFFLOAD_TESTS_SH) \
 	examples/offload/heat.f90 \
 	examples/offload/primes.c \
 	examples/offload/rings.c \
-	tests/offload/check-offload \
-	tests/offload/expected-failures \
 	tests/offload/lib.sh \
 	tests/offload/programs
 
@@ -39,12 +37,3 @@ $(OFFLOAD_EXAMPLES): $(PTXIO_CC_DEPENDS) $(offloadexec_PROGRAMS) \
 # libgomp opens it by name, so the bundle would not know to bring it along.
 lib/libgomp-plugin-nvptx.so.1:
 	$(AM_V_GEN)cp "$$(gcc -print-file-name=$(@F))" $@
-
-check-offload: all
-	PTXIO_BUILD="$(abs_builddir)" $(srcdir)/tests/offload/check-offload
-
-CLEAN_HOOKS += clean-offload-results
-clean-offload-results:
-	rm -rf offload-results
-
-.PHONY: check-offload clean-offload-results

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # The documentation's commands and examples work, and its references lead
-# somewhere. tests/debug/tutorial.sh runs the tutorial.
-# shellcheck source=tests/gcc/lib.sh
-. "$PTXIO_SOURCE/tests/gcc/lib.sh"
+# somewhere. tests/release/tutorial.sh runs the tutorial.
+# shellcheck source=tests/toolchain.sh
+. "$PTXIO_SOURCE/tests/toolchain.sh"
 
 # block PAGE TEXT: prints the one fenced block of the page that has the text.
 block() {

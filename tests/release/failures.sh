@@ -17,7 +17,7 @@ confined_and_traced_launcher() {
 
 application() {
 	timeout -s KILL 60 ptxio-sim "$built/failing-application" \
-		"$PTXIO_BUILD/tests/bench/programs/mover.ptx"
+		"$PTXIO_BUILD/tests/cuda/mover.ptx"
 }
 
 # run_in_folder COMMAND: in a new ./run, into a pipe, and sets $status.

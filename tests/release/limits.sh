@@ -57,7 +57,7 @@ test_many_symbols_are_no_burden() {
 }
 
 test_an_impossible_grid_is_refused() {
-	local probe=$PTXIO_BUILD/tests/programs/probe.ptx
+	local probe=$PTXIO_BUILD/tests/nvptx-run/probe.ptx
 	capped 127 --grid 1,65536 "$probe"
 	expect_match err 'cannot launch .* grid 1,65536,1'
 	capped 127 --block 1,1,65 "$probe"

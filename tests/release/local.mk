@@ -1,10 +1,12 @@
-# Installing, the ABI, and failures of what the host side depends on.
+# The whole product: installing, the ABI, the docs, limits and failures.
 
 RELEASE_TESTS = tests/release/docs.sh tests/release/limits.sh \
-	tests/release/failures.sh tests/release/install.sh
+	tests/release/failures.sh tests/release/install.sh \
+	tests/release/tutorial.sh
 TESTS += $(RELEASE_TESTS)
 EXTRA_DIST += $(RELEASE_TESTS) tests/release/exported-symbols
-TEST_PTX += tests/release/errands.ptx tests/release/journal.ptx
+TEST_PTX += tests/release/errands.ptx tests/release/journal.ptx \
+	examples/heat/heat.ptx
 
 WRAP_CALLS = -Wl,--wrap=dlsym \
 	$$($(SED) -n 's/^WRAP(\([a-z0-9_]*\),.*/-Wl,--wrap=\1/p' \

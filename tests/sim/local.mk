@@ -1,4 +1,4 @@
-# Tests of the PTX reader and of the simulator.
+# Tests of the simulator.
 
 SIM_LIBRARY = lib/ptxio/libcuda.so.1
 # An rpath beats LD_LIBRARY_PATH, so no other driver can take its place.
@@ -12,7 +12,7 @@ tests_sim_libharness_a_SOURCES = tests/sim/harness.c tests/sim/harness.h
 
 UNIT_TESTS += tests/sim/driver.test tests/sim/faults.test \
 	tests/sim/instructions.test tests/sim/linking.test \
-	tests/sim/loading.test tests/sim/reader.test tests/sim/rounding.test \
+	tests/sim/loading.test tests/sim/rounding.test \
 	tests/sim/streams.test tests/sim/warps.test
 
 tests_sim_driver_test_SOURCES = tests/sim/driver.c
@@ -39,8 +39,6 @@ tests_sim_streams_test_LDFLAGS = $(SIM_RPATH)
 tests_sim_warps_test_SOURCES = tests/sim/warps.c
 tests_sim_warps_test_LDADD = $(SIM_TEST_LDADD)
 tests_sim_warps_test_LDFLAGS = $(SIM_RPATH)
-tests_sim_reader_test_SOURCES = tests/sim/reader.c
-tests_sim_reader_test_LDADD = src/libptx.a $(CMOCKA_LIBS)
 
 check_PROGRAMS += tests/sim/client
 tests_sim_client_LDADD = $(SIM_LIBRARY)

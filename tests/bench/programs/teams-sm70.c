@@ -1,2 +1,0 @@
-/* The same, for independent scheduling. */
-#include "teams.c" /* NOLINT(bugprone-suspicious-include) */

@@ -1,0 +1,127 @@
+# shellcheck shell=bash
+# The strict simulator must notice when the device library's PTX is broken.
+# shellcheck source=tests/device/lib.sh
+. "$PTXIO_SOURCE/tests/device/lib.sh"
+
+export PTXIO_DEVICE=sim PTXIO_SIM_MEMORY_MODEL=weak
+export PTXIO_SIM_SCHEDULE=adversarial
+readonly tries=300
+
+# unpack SYMBOL: saves the modules that the launcher would link for $program.
+# $unit is the one that defines the symbol, and original.ptx a copy of it.
+unpack() {
+	rm -rf image
+	mkdir image
+	"$PTXIO_BUILD/tests/linker/link-image" "$program" image
+	unit=$(grep -lE "^\.visible.* $1\b" image/*.ptx)
+	cp "$unit" original.ptx
+}
+
+# The checks. Each takes a time limit, and runs ./mutant.
+
+# With 15 slots, the lanes of one warp contend for them too.
+divergent_calls() {
+	make_records 256
+	nvptx-run --timeout "$1" --chunk-size 2M --grid 2 --block 128 \
+		mutant diverge <records >out && cmp records out
+}
+
+environment() {
+	# shellcheck disable=SC2046 # One word each.
+	env $(seq 0 63 | sed 's/.*/V&=&/') \
+		nvptx-run --timeout "$1" --grid 8 --block 8 mutant environment
+}
+
+exit_handler() {
+	nvptx-run --timeout "$1" --block 192 mutant | tail -n 1 >out
+	expect_equal "$(cat out)" 'at exit 192'
+}
+
+# works CHECK SED_SCRIPT SECONDS
+works() {
+	sed -E "$2" original.ptx >"$unit"
+	sed -zn 'w mutant' image/*.ptx
+	("$1" "$3") >log 2>&1
+}
+
+# expect_caught CHECK SED_SCRIPT: with some seed the mutant fails, and the
+# original does not. A mutant may hang, so it gets a few times the original's time.
+expect_caught() {
+	local seed limit began=${EPOCHREALTIME/./}
+	works "$1" '' 200 || fail "the original fails: $(cat log)"
+	limit=$((5 * (${EPOCHREALTIME/./} - began) + 500000))e-6
+	for seed in $(seq $tries); do
+		export PTXIO_SIM_SEED=$seed
+		works "$@" "$limit" && continue
+		! cmp -s original.ptx "$unit" || fail "'$2' changes nothing"
+		expect_no_match log 'JIT|^nvptx-run: mutant'
+		echo "# ${program##*/}, ${2:0:20}, seed $seed: $(sed 2q log | tail -n 1)" >&3
+		works "$1" '' 200 || fail "the original fails: $(cat log)"
+		return
+	done
+	fail "'$2' went unnoticed"
+}
+
+# remove_each_fence SYMBOL CHECK
+remove_each_fence() {
+	local line lines
+	unpack "$1"
+	mapfile -t lines < <(grep -nE '^\s*(membar|fence)\.' original.ptx)
+	[ ${#lines[@]} -gt 0 ] || fail "there is no fence"
+	for line in "${lines[@]}"; do
+		expect_caught "$2" "${line%%:*}d"
+	done
+}
+
+test_removing_any_fence_of_the_protocol_is_caught() {
+	on_both remove_each_fence ptxio_library_channel divergent_calls
+}
+
+test_removing_any_fence_of_getenv_is_caught() {
+	program=$new remove_each_fence getenv environment
+}
+
+test_removing_any_fence_of_the_newlib_glue_is_caught() {
+	local program=program
+	need_toolchain
+	# GCC 12 runs no constructors, so this stands in for a later libgcc.
+	cat >constructed.c <<-'END'
+		#define main plain_main
+		#include "newlib.c"
+		#undef main
+		static int constructed;
+		void __gbl_ctors(void) { constructed++; }
+		int main(int argc, char **argv)
+		{
+			assert(constructed == 1);
+			return plain_main(argc, argv);
+		}
+	END
+	ptxio-cc nvptx-none-gcc -O2 -I"$PTXIO_SOURCE/tests/device" constructed.c -o program
+	remove_each_fence ptxio_newlib_main exit_handler
+	remove_each_fence stat exit_handler
+}
+
+break_the_lock() {
+	local take='atom\.cas\.b32 (%\w+), (\[%\w+\]).*'
+	local set_if_free='.reg .pred free; setp.eq.b32 free, \1, 0;'
+	set_if_free+=' @free st.volatile.b32 \2, 1;'
+	unpack ptxio_library_channel
+	expect_caught divergent_calls "s/$take/mov.b32 \1, 0;/"
+	expect_caught divergent_calls \
+		"s/$take/{ ld.volatile.b32 \1, \2; $set_if_free }/"
+	expect_caught divergent_calls '/atom\.exch/d'
+}
+
+test_a_lock_that_is_always_granted_not_atomic_or_never_freed_is_caught() {
+	on_both break_the_lock
+}
+
+test_an_atomic_on_mapped_memory_is_caught() {
+	local program=$new
+	unpack ptxio_library_channel
+	expect_caught divergent_calls \
+		's/st\.volatile\.u32 (.*);/{ .reg .b32 old; atom.exch.b32 old, \1; }/'
+}
+
+run_tests "$@" 3>&1

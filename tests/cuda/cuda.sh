@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# The programs that nvcc built for `make check`.
+# shellcheck source=tests/lib.sh
+. "$PTXIO_SOURCE/tests/lib.sh"
+
+examples=$PTXIO_BUILD/examples/cuda
+
+need_examples() {
+	[ -e "$examples/records" ] || skip "nvcc is not installed"
+}
+
+# on_device COMMAND...: runs a client of libcuda.so.1.
+on_device() {
+	need_examples
+	case $PTXIO_DEVICE in
+	sim) timeout 200 ptxio-sim "$@" ;;
+	gpu:*) CUDA_VISIBLE_DEVICES=${PTXIO_DEVICE#gpu:} timeout 200 "$@" ;;
+	*) timeout 200 "$@" ;;
+	esac
+}
+
+need_runtime() {
+	[ "$PTXIO_DEVICE" != sim ] || skip "the CUDA runtime needs a GPU"
+}
+
+expect_squares() {
+	head -c 128 squares.npy | grep -aq "'<f4'.*(256,)"
+	tail -c 1024 squares.npy | od -An -v -tf4 -w4 |
+		awk '$1 != (NR - 1) ^ 2 { wrong = 1 } END { exit wrong || NR != 256 }'
+}
+
+test_10000_threads_each_pwrite_their_own_record() {
+	on_device "$examples/records" "$examples/records-kernel.ptx" records
+	seq 0 9999 | awk '{ printf "%7d %15d\n", $1, $1 * $1 }' | cmp - records
+}
+
+test_the_driver_example_dumps_its_array() {
+	on_device "$examples/dump-driver" "$examples/dump-kernel.ptx"
+	expect_squares
+	rm squares.npy
+	CUDA_LAUNCH_BLOCKING=1 \
+		on_device "$examples/dump-driver" "$examples/dump-kernel.ptx"
+	expect_squares
+}
+
+test_the_runtime_example_dumps_its_array() {
+	need_runtime
+	on_device "$examples/dump-runtime"
+	expect_squares
+}
+
+test_each_of_two_cuda_files_is_served_with_and_without_rdc() {
+	local program
+	need_runtime
+	for program in "$PTXIO_BUILD"/tests/cuda/two-files{,-rdc}; do
+		on_device "$program" >out
+		expect_lines out 'A 1' 'B 1 2.5 three 4' C D
+	done
+}
+
+test_with_no_device_attaching_fails_and_says_so() {
+	need_examples
+	CUDA_VISIBLE_DEVICES=-1 ASAN_OPTIONS=detect_leaks=0 \
+		expect_status 1 "$PTXIO_BUILD/tests/cuda/two-files"
+	expect_match err 'is there a device'
+}
+
+run_tests "$@"

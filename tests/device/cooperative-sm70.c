@@ -1,0 +1,2 @@
+/* The same, for independent scheduling. */
+#include "cooperative.c" /* NOLINT(bugprone-suspicious-include) */

@@ -1,0 +1,25 @@
+# Formatting, dumps, host calls and traces.
+
+UNIT_TESTS += tests/extensions/dumps.test tests/extensions/format.test \
+	tests/extensions/host-calls.test tests/extensions/session.test \
+	tests/extensions/trace.test
+tests_extensions_dumps_test_SOURCES = tests/extensions/dumps.c
+tests_extensions_dumps_test_LDADD = $(UNIT_LDADD)
+tests_extensions_format_test_SOURCES = tests/extensions/format.c
+tests_extensions_format_test_LDADD = $(UNIT_LDADD)
+tests_extensions_host_calls_test_SOURCES = tests/extensions/host-calls.c
+tests_extensions_host_calls_test_LDADD = $(UNIT_LDADD)
+tests_extensions_session_test_SOURCES = tests/extensions/session.c
+tests_extensions_session_test_LDADD = lib/libptxio.so $(CMOCKA_LIBS)
+tests_extensions_session_test_LDFLAGS = $(FIND_LIBPTXIO)
+tests_extensions_trace_test_SOURCES = tests/extensions/trace.c
+tests_extensions_trace_test_LDADD = $(UNIT_LDADD)
+
+TEST_PTX += tests/extensions/arrays.ptx tests/extensions/hosted.ptx \
+	tests/extensions/traced.ptx
+
+EXTENSION_TESTS = tests/extensions/hosted.sh tests/extensions/numpy.sh \
+	tests/extensions/traced.sh
+TESTS += $(EXTENSION_TESTS)
+EXTRA_DIST += $(EXTENSION_TESTS) tests/extensions/lib.sh \
+	tests/extensions/hosted.cu tests/extensions/hosted-library.c

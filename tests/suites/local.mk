@@ -1,0 +1,24 @@
+# GCC's and libgomp's own test suites.
+
+EXTRA_DIST += build-aux/build-toolchain \
+	build-aux/toolchain \
+	tests/suites/boards \
+	tests/suites/check-gcc \
+	tests/suites/check-offload \
+	tests/suites/compare.awk \
+	tests/suites/gcc-failures \
+	tests/suites/judge-image \
+	tests/suites/offload-failures
+
+check-gcc: all tests/linker/link-image
+	PATH="$$PATH:$(CUDA_HOME)/bin" PTXIO_BUILD="$(abs_builddir)" \
+		$(srcdir)/tests/suites/check-gcc
+
+check-offload: all
+	PTXIO_BUILD="$(abs_builddir)" $(srcdir)/tests/suites/check-offload
+
+CLEAN_HOOKS += clean-suite-results
+clean-suite-results:
+	rm -rf gcc-results offload-results
+
+.PHONY: check-gcc check-offload clean-suite-results
