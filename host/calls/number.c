@@ -8,8 +8,8 @@ int64_t ptxio_serve_strtod(struct ptxio_call *call,
 			   const struct ptxio_plain_args *args PTXIO_UNUSED)
 {
 	struct ptxio_renderer *renderer = &call->server->renderer;
-	int64_t size =
-		ptxio_render_format(renderer, call->format, call->request.size);
+	int64_t size = ptxio_render_window(
+		renderer, call->format, call->request.size, 0, PTXIO_PATH_MAX);
 	char text[PTXIO_PATH_MAX + 1], *end;
 	struct ptxio_real real;
 

@@ -177,10 +177,10 @@ int64_t ptxio_serve_format(struct ptxio_call *call,
 			   const struct ptxio_window_args *args)
 {
 	struct ptxio_renderer *renderer = &call->server->renderer;
-	int64_t length =
-		ptxio_render_format(renderer, call->format, call->request.size);
+	int64_t length = ptxio_render_window(
+		renderer, call->format, call->request.size, args->offset,
+		MIN(args->count, call->port->capacity));
 
-	if (length < 0)
-		return length;
-	return ptxio_call_return_text(call, args, renderer->text, length);
+	ptxio_call_return_record(call, renderer->text, renderer->size);
+	return length;
 }

@@ -37,15 +37,14 @@ int64_t ptxio_serve_abort(struct ptxio_call *call,
 			  const struct ptxio_plain_args *args PTXIO_UNUSED)
 {
 	struct ptxio_server *server = call->server;
-	int64_t length;
 	char text[1024];
 
 	call->deferred = server->owns_process;
 	if (server->ended)
 		return 0;
-	length = ptxio_render_format(&server->renderer, call->format,
-				     call->request.size);
-	(void)snprintf(text, sizeof(text), "%.*s", (int)MAX(length, 0),
+	ptxio_render_window(&server->renderer, call->format, call->request.size,
+			    0, sizeof(text));
+	(void)snprintf(text, sizeof(text), "%.*s", (int)server->renderer.size,
 		       server->renderer.text);
 	ptxio_call_abort(call, text);
 	return 0;

@@ -155,7 +155,8 @@ static void show_rendered(struct line *line)
 		memcpy(copy,
 		       call->deferred ? (char *)(call->slot + 1) : call->format,
 		       size);
-		length = ptxio_render_format(line->renderer, copy, size);
+		length = ptxio_render_window(line->renderer, copy, size, 0,
+					     DATA_LIMIT);
 	}
 	show_bytes(line, length < 0 ? NULL : line->renderer->text, length,
 		   DATA_LIMIT);

@@ -1,4 +1,7 @@
 /* Packing and rendering, against the host's own printf. */
+#include <float.h>
+#include <math.h>
+
 #include "tests/core/fixture.h"
 
 #define WORDS(...) ((const uint64_t[]){ __VA_ARGS__ })
@@ -59,6 +62,146 @@ static void random_conversions_match_the_host(void **state PTXIO_UNUSED)
 		compare_one(format, (int)(next_random(&seed) % 50) - 25,
 			    (int)(next_random(&seed) % 25) - 5, bits);
 	}
+}
+
+/* Doubles with the most digits, the fewest, and none. */
+static uint64_t awkward_bits(uint64_t *seed)
+{
+	static const double reals[] = {
+		0.0,
+		-0.0,
+		1.5,
+		0.1,
+		-1e-5,
+		1e22,
+		DBL_MAX,
+		-DBL_MIN,
+		DBL_TRUE_MIN,
+		DBL_MIN - DBL_TRUE_MIN,
+		1 - DBL_EPSILON / 2,
+		INFINITY,
+		-NAN,
+	};
+	size_t choice = next_random(seed) % (2 * sizeof(reals) / 8);
+	uint64_t bits = next_random(seed) << 32 ^ next_random(seed);
+
+	if (choice < sizeof(reals) / 8)
+		memcpy(&bits, &reals[choice], sizeof(bits));
+	return bits;
+}
+
+/* Near where the renderer stops asking the C library, or a window ends. */
+static int awkward_field(uint64_t *seed)
+{
+	static const int edges[] = {
+		0,
+		64,
+		128,
+		309,
+		767,
+		1074,
+		1088,
+		1137,
+		1400,
+		PTXIO_MIN_CAPACITY,
+		3 * PTXIO_MIN_CAPACITY,
+	};
+	int edge = edges[next_random(seed) % (sizeof(edges) / sizeof(*edges))];
+
+	return edge + (int)(next_random(seed) % 9) - 4;
+}
+
+static void large_fields_match_the_host(void **state PTXIO_UNUSED)
+{
+	static const char *const endings[] = {
+		"d", "hhi", "lu", "lo", "x", "lX", "a", "A", "e",
+		"E", "f",   "F",  "g",	"G", "c",  "p", "s",
+	};
+	uint64_t seed = 5;
+
+	for (int i = 0; i < 6000; i++) {
+		const char *ending = endings[i % (sizeof(endings) / 8)];
+		uint64_t bits = awkward_bits(&seed);
+		int precision = awkward_field(&seed);
+		int width = awkward_field(&seed);
+		char format[32], *at = format;
+
+		add_random_flags(&at, &seed);
+		stpcpy(stpcpy(at, "*.*"), ending);
+		if (*ending == 's' && bits)
+			bits = (uintptr_t)"a string" + bits % 9;
+		if (next_random(&seed) % 3 == 0)
+			width = precision + (int)(next_random(&seed) % 10);
+		compare_one(format, width, precision, bits);
+	}
+}
+
+static size_t formatted_bytes;
+
+static int count_formatted(char *text, size_t size, const char *format,
+			   va_list arguments)
+{
+	int length = vsnprintf(text, size, format, arguments);
+
+	__atomic_fetch_add(&formatted_bytes, length, __ATOMIC_RELAXED);
+	return length;
+}
+
+int __wrap_snprintf(char *text, size_t size, const char *format, ...);
+int __wrap_snprintf(char *text, size_t size, const char *format, ...)
+{
+	va_list arguments;
+	int length;
+
+	va_start(arguments, format);
+	length = count_formatted(text, size, format, arguments);
+	va_end(arguments);
+	return length;
+}
+
+/* What _FORTIFY_SOURCE makes of snprintf. */
+int __wrap___snprintf_chk(char *text, size_t size, int level, size_t room,
+			  const char *format, ...);
+int __wrap___snprintf_chk(char *text, size_t size, int level PTXIO_UNUSED,
+			  size_t room PTXIO_UNUSED, const char *format, ...)
+{
+	va_list arguments;
+	int length;
+
+	va_start(arguments, format);
+	length = count_formatted(text, size, format, arguments);
+	va_end(arguments);
+	return length;
+}
+
+/* The text takes many windows, and none may cost the host all of it. */
+static void a_huge_field_takes_linear_work(void **state)
+{
+	static const char *const formats[] = {
+		"%*ld",	 "%-*lx", "%0*f", "%*c",   "%*p",  "%.*ld",
+		"%.*lo", "%.*f",  "%.*e", "%#.*g", "%.*a", "%.*p",
+	};
+	static char text[256 * PTXIO_MIN_CAPACITY];
+	const size_t field = sizeof(text) - 400;
+	const uint64_t ints = (uint64_t)'c' << 32 | field;
+	const struct fixture *fx = *state;
+
+	for (size_t i = 0; i < sizeof(formats) / sizeof(*formats); i++) {
+		int length;
+
+		formatted_bytes = 0;
+		length = ptxio_vsnprintf(text, sizeof(text), formats[i],
+					 WORDS(ints, 0x3ff8000000000000));
+		assert_in_range(length, field, sizeof(text) - 1);
+		assert_int_equal(strlen(text), length);
+		assert_in_range(formatted_bytes, 1, length);
+	}
+	assert_int_equal(ptxio_vsnprintf(text, sizeof(text), "%*s",
+					 WORDS(field, (uintptr_t)"end")),
+			 field);
+	assert_int_equal(strspn(text, " "), field - 3);
+	assert_in_range(fx->server->renderer.capacity, 1,
+			4 * PTXIO_MIN_CAPACITY);
 }
 
 static void a_string_may_span_many_messages(void **state PTXIO_UNUSED)
@@ -179,6 +322,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		FIXTURE_TEST(random_conversions_match_the_host),
+		FIXTURE_TEST(large_fields_match_the_host),
+		FIXTURE_TEST(a_huge_field_takes_linear_work),
 		FIXTURE_TEST(a_string_may_span_many_messages),
 		FIXTURE_TEST(conversions_survive_a_message_boundary),
 		FIXTURE_TEST(there_is_no_cap_on_arguments),

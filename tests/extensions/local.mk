@@ -6,6 +6,8 @@ UNIT_TESTS += tests/extensions/dumps.test tests/extensions/format.test \
 tests_extensions_dumps_test_SOURCES = tests/extensions/dumps.c
 tests_extensions_dumps_test_LDADD = $(UNIT_LDADD)
 tests_extensions_format_test_SOURCES = tests/extensions/format.c
+tests_extensions_format_test_LDFLAGS = \
+	-Wl,--wrap=snprintf,--wrap=__snprintf_chk
 tests_extensions_format_test_LDADD = $(UNIT_LDADD)
 tests_extensions_host_calls_test_SOURCES = tests/extensions/host-calls.c
 tests_extensions_host_calls_test_LDADD = $(UNIT_LDADD)

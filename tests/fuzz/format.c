@@ -43,13 +43,27 @@ static void render_as_format(const uint8_t *data, size_t size)
 	render_packed_by_device(format, arguments);
 }
 
+/* A window is a slice of the whole text. */
+static void render_in_a_window(const char *packed, size_t size)
+{
+	static char whole[MOST_TEXT];
+	int64_t length = ptxio_render_format(&renderer, packed, size);
+	size_t offset = renderer.size / 3, count = renderer.size / 2;
+
+	REQUIRE(length <= MOST_TEXT);
+	memcpy(whole, renderer.text, renderer.size);
+	REQUIRE(ptxio_render_window(&renderer, packed, size, offset, count) ==
+		length);
+	REQUIRE(renderer.size == count);
+	REQUIRE(memcmp(renderer.text, whole + offset, count) == 0);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	if (!renderer.stream)
+	if (!renderer.text)
 		REQUIRE(ptxio_renderer_init(&renderer) == 0);
 	renderer.limit = MOST_TEXT;
-	REQUIRE(ptxio_render_format(&renderer, (const char *)data, size) <=
-		MOST_TEXT);
+	render_in_a_window((const char *)data, size);
 	render_as_format(data, size);
 	return 0;
 }
