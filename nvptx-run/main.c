@@ -122,6 +122,8 @@ static void print_counter(void *data, const char *name, uint64_t value)
 
 static void finish_reports(const struct run *run)
 {
+	/* A report to a file at its size limit must not change the status. */
+	(void)signal(SIGXFSZ, SIG_IGN);
 	if (ptxio_server_trace(run->server, -1, PTXIO_TRACE_TEXT) < 0)
 		warnx("--trace: %s", ptxio_server_error(run->server));
 	if (run->options.stats)

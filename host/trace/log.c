@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <poll.h>
 #include <search.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -47,36 +48,81 @@ static int write_all(int fd, const char *text, size_t size, off_t offset)
 	return 0;
 }
 
-/* @text ends with the closing brackets. A full disk gets the old ones back. */
+/* Undoes an event that was written in part: no new room is needed for that. */
+static void restore_closing(const struct ptxio_log *log)
+{
+	size_t size = log->end ? LENGTH(JSON_CLOSING) : 0;
+
+	if (ftruncate(log->fd, log->end + (off_t)size) == 0)
+		write_all(log->fd, JSON_CLOSING, size, log->end);
+}
+
+/* @text ends with the closing brackets. */
 static int append_json(struct ptxio_log *log, const char *text, size_t size)
 {
 	int status = write_all(log->fd, text, size, log->end);
 
 	if (status == 0)
 		log->end += (off_t)(size - LENGTH(JSON_CLOSING));
-	else if (ftruncate(log->fd, log->end) == 0)
-		write_all(log->fd, JSON_CLOSING, LENGTH(JSON_CLOSING),
-			  log->end);
+	else
+		restore_closing(log);
 	return status;
+}
+
+/* Takes the SIGXFSZ that a write has left pending on this thread. */
+static void discard_size_signal(void)
+{
+	sigset_t only;
+
+	sigemptyset(&only);
+	sigaddset(&only, SIGXFSZ);
+	sigtimedwait(&only, NULL, &(struct timespec){ 0 });
+}
+
+/*
+ * Signals wait until the file is whole again: a fatal one would stop the write
+ * at a page boundary. The trace's SIGXFSZ is not the program's to die of.
+ */
+static int append_to_file(struct ptxio_log *log, const char *text, size_t size)
+{
+	sigset_t all, previous;
+	int status;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_BLOCK, &all, &previous);
+	status = log->format == PTXIO_TRACE_JSON ?
+			 append_json(log, text, size) :
+			 write_all(log->fd, text, size, -1);
+	if (status == -EFBIG)
+		discard_size_signal();
+	pthread_sigmask(SIG_SETMASK, &previous, NULL);
+	return status;
+}
+
+/* A write to a pipe or terminal may wait for ever, so signals must end it. */
+static int append(struct ptxio_log *log, const char *text, size_t size)
+{
+	return log->is_file ? append_to_file(log, text, size) :
+			      write_all(log->fd, text, size, -1);
 }
 
 static int begin_json(struct ptxio_log *log)
 {
-	struct stat status;
-
-	if (fstat(log->fd, &status) < 0 || !S_ISREG(status.st_mode) ||
-	    (fcntl(log->fd, F_GETFL) & O_APPEND))
+	if (!log->is_file || (fcntl(log->fd, F_GETFL) & O_APPEND))
 		return -ESPIPE;
 	if (ftruncate(log->fd, 0) < 0)
 		return -errno;
-	return append_json(log, JSON_OPENING JSON_CLOSING,
-			   LENGTH(JSON_OPENING JSON_CLOSING));
+	return append(log, JSON_OPENING JSON_CLOSING,
+		      LENGTH(JSON_OPENING JSON_CLOSING));
 }
 
 int ptxio_log_open(struct ptxio_log *log, int fd,
 		   enum ptxio_trace_format format, int64_t now)
 {
+	struct stat status;
+
 	*log = (struct ptxio_log){
+		.is_file = fstat(fd, &status) == 0 && S_ISREG(status.st_mode),
 		.fd = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1),
 		.format = format,
 		.origin = now,
@@ -219,7 +265,6 @@ void ptxio_log_add(struct ptxio_log *log, const struct ptxio_event *event)
 	if (!stream || fclose(stream) != 0)
 		log->failure = -ENOMEM;
 	else if (!log->failure)
-		log->failure = json ? append_json(log, text, size) :
-				      write_all(log->fd, text, size, -1);
+		log->failure = append(log, text, size);
 	free(text);
 }

@@ -19,7 +19,8 @@ struct ptxio_event {
 };
 
 struct ptxio_log {
-	int fd; /* -1 if there is no trace */
+	int fd;	      /* -1 if there is no trace */
+	bool is_file; /* a regular one */
 	enum ptxio_trace_format format;
 	int failure; /* the first; nothing is written after it */
 

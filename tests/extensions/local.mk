@@ -15,6 +15,7 @@ tests_extensions_session_test_SOURCES = tests/extensions/session.c
 tests_extensions_session_test_LDADD = lib/libptxio.so $(CMOCKA_LIBS)
 tests_extensions_session_test_LDFLAGS = $(FIND_LIBPTXIO)
 tests_extensions_trace_test_SOURCES = tests/extensions/trace.c
+tests_extensions_trace_test_LDFLAGS = -Wl,--wrap=pwrite64
 tests_extensions_trace_test_LDADD = $(UNIT_LDADD)
 
 TEST_PTX += tests/extensions/arrays.ptx tests/extensions/hosted.ptx \

@@ -1,8 +1,10 @@
 /* The words of a trace and of advice, and the counters of each call. */
 #include <poll.h>
+#include <signal.h>
 #include <sys/ioctl.h>
 
 #include "host/session/session.h"
+#include "host/trace/log.h"
 #include "tests/core/fixture.h"
 
 static void start_trace(struct fixture *fx, enum ptxio_trace_format format)
@@ -222,6 +224,50 @@ static void a_trace_that_cannot_be_written_says_so(void **state)
 	close(full);
 }
 
+static bool signal_in_next_write;
+static volatile sig_atomic_t bracket_at_signal;
+
+ssize_t __real_pwrite64(int fd, const void *bytes, size_t size, off_t offset);
+ssize_t __wrap_pwrite64(int fd, const void *bytes, size_t size, off_t offset);
+ssize_t __wrap_pwrite64(int fd, const void *bytes, size_t size, off_t offset)
+{
+	ssize_t written;
+
+	if (!signal_in_next_write)
+		return __real_pwrite64(fd, bytes, size, offset);
+	signal_in_next_write = false;
+	written = __real_pwrite64(fd, bytes, size - 3, offset);
+	(void)raise(SIGTERM);
+	return written;
+}
+
+static void note_last_bracket(int signal PTXIO_UNUSED)
+{
+	int fd = open("trace", O_RDONLY);
+	char bracket;
+
+	if (lseek(fd, -3, SEEK_END) >= 0 && read(fd, &bracket, 1) == 1)
+		bracket_at_signal = (unsigned char)bracket;
+	close(fd);
+}
+
+static void a_signal_waits_until_the_json_is_whole(void **state PTXIO_UNUSED)
+{
+	struct ptxio_event event = { .info = &ptxio_call_infos[PTXIO_OP_close],
+				     .arguments = "3" };
+	int fd = creat("trace", 0600);
+	struct ptxio_log log;
+
+	assert_int_equal(ptxio_log_open(&log, fd, PTXIO_TRACE_JSON, 0), 0);
+	(void)signal(SIGTERM, note_last_bracket);
+	signal_in_next_write = true;
+	ptxio_log_add(&log, &event);
+	(void)signal(SIGTERM, SIG_DFL);
+	assert_int_equal(bracket_at_signal, ']');
+	assert_int_equal(ptxio_log_close(&log), 0);
+	close(fd);
+}
+
 /* All that a GPU's driver tells is the error's name. */
 static void a_fault_with_no_report_gets_advice(void **state PTXIO_UNUSED)
 {
@@ -249,6 +295,7 @@ int main(void)
 			a_write_finished_by_collect_is_traced_as_the_write),
 		FIXTURE_TEST(calls_are_counted_only_on_request),
 		FIXTURE_TEST(a_trace_that_cannot_be_written_says_so),
+		FIXTURE_TEST(a_signal_waits_until_the_json_is_whole),
 		cmocka_unit_test(a_fault_with_no_report_gets_advice),
 	};
 

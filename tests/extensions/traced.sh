@@ -67,6 +67,33 @@ test_json_is_valid_however_the_run_ends() {
 	expect_equal "$(calls t.json)" 'print open'
 }
 
+# at_size_limit ENV-OPTION ARG...: files may hold 2 KiB, and stdout is none.
+# shellcheck disable=SC2086 # The wrapper is a command with options.
+at_size_limit() (
+	ulimit -f 2
+	env "$1=XFSZ" ${PTXIO_TEST_WRAPPER:-} nvptx-run "${@:2}" >/dev/null
+)
+
+test_a_trace_at_a_file_size_limit_ends_and_the_program_goes_on() {
+	local signal serving
+	need python3
+	not_under_gcov
+	for signal in --default-signal --ignore-signal; do
+		for serving in --trace --server-thread; do
+			expect_status 0 at_size_limit $signal $serving \
+				--trace=t.json --block 40 "$traced" x
+			expect_lines err 'nvptx-run: --trace: the trace is incomplete: File too large'
+			expect_match <(calls t.json) '^print print'
+		done
+		expect_status 0 at_size_limit $signal --trace=log --block 40 "$traced" x
+		expect_match err 'the trace is incomplete: File too large'
+		expect_equal "$(wc -c <log)" 2048
+		# Here the message has no room either.
+		expect_status 0 at_size_limit $signal --trace --block 40 "$traced" x
+		expect_equal "$(wc -c <err)" 2048
+	done
+}
+
 test_a_time_out_shows_the_call_that_was_blocked() {
 	need_speed
 	mkfifo silence
