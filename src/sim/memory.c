@@ -93,11 +93,24 @@ static void return_cell(struct sim_region *region)
 	class->newest_free = region;
 }
 
-static struct sim_region *take_host_region(void *host)
+/*
+ * An instruction that remembers a region skips the checks that depend on its
+ * kind and alignment, so these must stay the same when it is reused.
+ */
+static bool can_reuse(const struct sim_region *region,
+		      enum sim_region_kind kind, uint64_t base, uint64_t size)
+{
+	return !region->live && region->kind == kind &&
+	       (region->base | region->size) % SIM_MAX_ACCESS ==
+		       (base | size) % SIM_MAX_ACCESS;
+}
+
+static struct sim_region *take_host_region(enum sim_region_kind kind,
+					   void *host, uint64_t size)
 {
 	struct sim_region *region = host_regions;
 
-	while (region && region->live)
+	while (region && !can_reuse(region, kind, (uintptr_t)host, size))
 		region = region->next;
 	if (!region) {
 		region = calloc(1, sizeof(*region));
@@ -127,7 +140,7 @@ static struct sim_region *publish(const void *owner, enum sim_region_kind kind,
 	struct sim_region *region;
 
 	pthread_mutex_lock(&lock);
-	region = has_host_address(kind) ? take_host_region(host) :
+	region = has_host_address(kind) ? take_host_region(kind, host, size) :
 					  take_cell(size, align);
 	if (region) {
 		region->host = host;
