@@ -13,7 +13,7 @@ tests_sim_libharness_a_SOURCES = tests/sim/harness.c tests/sim/harness.h
 UNIT_TESTS += tests/sim/driver.test tests/sim/faults.test \
 	tests/sim/instructions.test tests/sim/linking.test \
 	tests/sim/loading.test tests/sim/rounding.test \
-	tests/sim/streams.test tests/sim/warps.test
+	tests/sim/sharing.test tests/sim/streams.test tests/sim/warps.test
 
 tests_sim_driver_test_SOURCES = tests/sim/driver.c
 tests_sim_driver_test_LDADD = $(SIM_TEST_LDADD)
@@ -33,6 +33,9 @@ tests_sim_loading_test_LDFLAGS = $(SIM_RPATH)
 tests_sim_rounding_test_SOURCES = tests/sim/rounding.c
 tests_sim_rounding_test_LDADD = $(SIM_TEST_LDADD) -lm
 tests_sim_rounding_test_LDFLAGS = $(SIM_RPATH)
+tests_sim_sharing_test_SOURCES = tests/sim/sharing.c
+tests_sim_sharing_test_LDADD = $(SIM_TEST_LDADD)
+tests_sim_sharing_test_LDFLAGS = $(SIM_RPATH)
 tests_sim_streams_test_SOURCES = tests/sim/streams.c
 tests_sim_streams_test_LDADD = $(SIM_TEST_LDADD)
 tests_sim_streams_test_LDFLAGS = $(SIM_RPATH)

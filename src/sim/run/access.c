@@ -171,6 +171,16 @@ static void write_piece(struct sim_piece piece, uint64_t value)
 				 __ATOMIC_RELEASE);
 }
 
+#define SWAP(type) __sync_bool_compare_and_swap((type *)piece.host, old, value)
+
+/* Writes @value, unless the piece no longer holds @old. */
+static bool swap_piece(struct sim_piece piece, uint64_t old, uint64_t value)
+{
+	return piece.size == 4 ? SWAP(uint32_t) :
+	       piece.size == 8 ? SWAP(uint64_t) :
+				 SWAP(uint16_t);
+}
+
 static uint64_t plain_read(struct sim_thread *thread,
 			   const struct target *target, unsigned int word)
 {
@@ -408,6 +418,20 @@ static bool may_be_atomic(struct sim_thread *thread,
 	return false;
 }
 
+/*
+ * Fails if another host thread changed the piece since it held @old: another
+ * context's worker, the application in managed memory, or a copy. None of them
+ * can reach shared memory.
+ */
+static bool commit(const struct target *target, struct sim_piece piece,
+		   uint64_t old, uint64_t value)
+{
+	if (target->region->kind < SIM_STACK)
+		return swap_piece(piece, old, value);
+	write_piece(piece, value);
+	return true;
+}
+
 enum sim_stop sim_atomic(struct sim_thread *thread, const struct sim_insn *insn)
 {
 	const struct sim_mnemonic *mnemonic = insn->mnemonic;
@@ -424,13 +448,17 @@ enum sim_stop sim_atomic(struct sim_thread *thread, const struct sim_insn *insn)
 	    HAS(mnemonic, acq_rel))
 		fence(thread, mnemonic);
 	piece = settled_piece(thread, &target, 0);
-	old = read_piece(piece);
-	value = sim_is_float(mnemonic->type) ?
-			float_sum(&target, mnemonic->type, old, operand) :
-			updated(mnemonic, old, operand, thread->r[insn->c]);
+	do {
+		old = read_piece(piece);
+		value = sim_is_float(mnemonic->type) ?
+				float_sum(&target, mnemonic->type, old,
+					  operand) :
+				updated(mnemonic, old, operand,
+					thread->r[insn->c]);
+		value &= mask;
+	} while (value != old && !commit(&target, piece, old, value));
 	thread->r[insn->d] = old;
-	if ((value & mask) != old) {
-		write_piece(piece, value);
+	if (value != old) {
 		note_progress(thread);
 		return SIM_GO_ON;
 	}
