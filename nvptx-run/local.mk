@@ -4,9 +4,13 @@ bin_PROGRAMS += bin/nvptx-run
 bin_nvptx_run_SOURCES = \
 	nvptx-run/arguments.c \
 	nvptx-run/arguments.h \
+	nvptx-run/file_id.c \
+	nvptx-run/file_id.h \
 	nvptx-run/main.c \
 	nvptx-run/options.c \
-	nvptx-run/options.h
+	nvptx-run/options.h \
+	nvptx-run/reports.c \
+	nvptx-run/reports.h
 bin_nvptx_run_LDADD = $(LINK_LIBPTXIO)
 
 SHELL_COMMANDS = bin/ptxio-cc bin/ptxio-sim

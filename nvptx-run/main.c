@@ -9,14 +9,13 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/time.h>
 #include <unistd.h>
 
 #include "nvptx-run/arguments.h"
 #include "nvptx-run/options.h"
+#include "nvptx-run/reports.h"
 
 /* GCC's start-up code keeps its stacks' pointers there. */
 #define SHARED_BYTES 1024
@@ -27,6 +26,7 @@
 
 struct run {
 	struct options options;
+	struct reports reports;
 	struct ptxio_session *session;
 	struct ptxio_server *server;
 };
@@ -65,53 +65,6 @@ static void start_timer(double seconds)
 	    sigprocmask(SIG_UNBLOCK, &only_alarm, NULL) < 0 ||
 	    setitimer(ITIMER_REAL, &timer, NULL) < 0)
 		err(EXIT_ERROR, "cannot set the timer");
-}
-
-static bool same_file(const char *path, const char *other)
-{
-	struct stat a, b;
-
-	return stat(path, &a) == 0 && stat(other, &b) == 0 &&
-	       S_ISREG(a.st_mode) && a.st_dev == b.st_dev &&
-	       a.st_ino == b.st_ino;
-}
-
-static int create_report(const struct run *run, const char *option,
-			 const char *path)
-{
-	int fd;
-
-	if (same_file(path, run->options.argv[0]))
-		usage_error("%s would overwrite the program", option);
-	fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-	if (fd < 0)
-		err(EXIT_ERROR, "%s: cannot create the file", option);
-	return fd;
-}
-
-/* The server has its own copy of stderr for the program. */
-static void start_log(const struct run *run)
-{
-	int fd = create_report(run, "--log", run->options.log_file);
-
-	if (dup2(fd, STDERR_FILENO) < 0)
-		err(EXIT_ERROR, "--log");
-	close(fd);
-}
-
-static void start_trace(const struct run *run)
-{
-	const char *path = run->options.trace_file;
-	const char *extension = path ? strrchr(path, '.') : NULL;
-	bool json = extension && strcasecmp(extension, ".json") == 0;
-	int fd = path ? create_report(run, "--trace", path) : STDERR_FILENO;
-
-	if (ptxio_server_trace(run->server, fd,
-			       json ? PTXIO_TRACE_JSON : PTXIO_TRACE_TEXT) < 0)
-		errx(EXIT_ERROR, "--trace: %s",
-		     ptxio_server_error(run->server));
-	if (path)
-		close(fd);
 }
 
 static void print_counter(void *data, const char *name, uint64_t value)
@@ -206,6 +159,7 @@ static int run_program(struct run *run, int *exit_status)
 						 run->options.argv[0], &module);
 	if (status < 0)
 		return status;
+	start_reports(&run->reports, run->server);
 	if (ptxio_session_fallback(run->session))
 		warnx("running on the CPU simulator (%s)",
 		      ptxio_session_fallback(run->session));
@@ -254,12 +208,9 @@ int main(int argc, char **argv)
 	occupy_closed_streams();
 	run.server = ptxio_session_server(run.session);
 	parse_options(argc, argv, run.session, &run.options);
-	if (run.options.log_file)
-		start_log(&run);
-	if (run.options.trace)
-		start_trace(&run);
 	if (run.options.timeout > 0)
 		start_timer(run.options.timeout);
+	prepare_reports(&run.reports, &run.options);
 
 	if (run_program(&run, &exit_status) < 0)
 		warnx("%s", ptxio_session_error(run.session));

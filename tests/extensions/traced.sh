@@ -58,7 +58,8 @@ test_json_is_valid_however_the_run_ends() {
 	expect_status 127 launch --trace=t.json "$traced" x abort
 	expect_equal "$(calls t.json)" 'print open abort'
 	expect_status 127 launch --trace=t.json missing.ptx
-	expect_equal "$(calls t.json)" ''
+	expect_equal "$(calls t.json)" 'print open abort'
+	rm t.json
 	mkfifo silence
 	start --trace=t.json "$traced" x read <>silence >out
 	await grep -q open t.json

@@ -3,7 +3,8 @@
 LAUNCHER_ON_DEVICE = tests/nvptx-run/examples.sh tests/nvptx-run/launcher.sh \
 	tests/nvptx-run/process.sh
 LAUNCHER_TESTS = $(LAUNCHER_ON_DEVICE) tests/nvptx-run/boards.sh \
-	tests/nvptx-run/compiling.sh tests/nvptx-run/faults.sh
+	tests/nvptx-run/compiling.sh tests/nvptx-run/faults.sh \
+	tests/nvptx-run/reports.sh
 TESTS += $(LAUNCHER_TESTS)
 E2E_TESTS += $(LAUNCHER_ON_DEVICE)
 EXTRA_DIST += $(LAUNCHER_TESTS)
