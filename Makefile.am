@@ -45,6 +45,7 @@ SUBSTITUTE = $(SED) $(foreach name,prefix bindir includedir libdir pkgdatadir \
 include src/local.mk
 include device/local.mk
 include host/local.mk
+include host/linker/local.mk
 include nvptx-run/local.mk
 include host/offload/local.mk
 include docs/local.mk

@@ -46,7 +46,6 @@ bareinclude_HEADERS = \
 	include/ptxio/bare/stdlib.h \
 	include/ptxio/bare/string.h
 
-# ptxio-cc can link a stub of whatever the first of these define.
 NEWLIB_PUBLIC_UNITS = \
 	device/newlib/dirent.ptx \
 	device/newlib/exit.ptx \
@@ -131,15 +130,29 @@ $(DEVICE_UNITS): %.ptx: %.c $(DEVICE_DEPENDS)
 	$(AM_V_GEN)$(CLANG) $(DEVICE_CFLAGS) -S $< -o $@
 endif
 
-CLEANFILES += device/units.c
-device/units.c: build-aux/embed-units.awk $(DEVICE_UNITS)
-	@$(MKDIR_P) $(@D)
-	$(AM_V_GEN)$(AWK) -f $^ >$@.tmp && mv $@.tmp $@
+# The marks of host/linker/units.h, which says what they mean.
+PUBLIC_UNITS = device/core.ptx $(NEWLIB_PUBLIC_UNITS)
+OWN_FILE_UNITS = $(filter device/bare/streams/%,$(DEVICE_UNITS))
+SM70_UNITS = $(filter %-sm70.ptx,$(DEVICE_UNITS))
+# The bare library's flags, errors and struct stat are those of x86-64 Linux.
+# The newlib units add only calls in which newlib and glibc agree.
+GLIBC_UNITS = $(OFFLOAD_UNITS) $(OWN_FILE_UNITS) \
+	device/bare/dirent.ptx \
+	device/bare/errno.ptx \
+	device/bare/io.ptx \
+	device/bare/malloc.ptx \
+	device/bare/mkstemp.ptx \
+	device/bare/numbers.ptx \
+	device/bare/process.ptx \
+	device/bare/stdio.ptx \
+	device/newlib/files.ptx \
+	device/newlib/time.ptx
+UNIT_MARKS = $(PUBLIC_UNITS:=:PUBLIC) $(OWN_FILE_UNITS:=:OWN_FILE) \
+	$(GLIBC_UNITS:=:FITS_GLIBC) $(SM70_UNITS:=:FROM_SM70) \
+	$(SM70_UNITS:-sm70.ptx=.ptx:BELOW_SM70)
 
-pkgdata_DATA = share/ptxio/newlib-stubs.txt
-CLEANFILES += $(pkgdata_DATA)
-EXTRA_DIST += build-aux/newlib-stubs.awk
-share/ptxio/newlib-stubs.txt: build-aux/newlib-stubs.awk device/core.ptx \
-		$(NEWLIB_PUBLIC_UNITS)
+CLEANFILES += device/units.c
+device/units.c: build-aux/embed-units.awk $(DEVICE_UNITS) device/local.mk
 	@$(MKDIR_P) $(@D)
-	$(AM_V_GEN)$(AWK) -f $^ >$@.tmp && mv $@.tmp $@
+	$(AM_V_GEN)$(AWK) -v marks='$(UNIT_MARKS)' -f $(filter-out %.mk,$^) \
+		>$@.tmp && mv $@.tmp $@

@@ -21,22 +21,6 @@ lib_libptxio_a_SOURCES = \
 	host/ffi/functions.h \
 	host/ffi/prototype.c \
 	host/ffi/prototype.h \
-	host/linker/host_calls.c \
-	host/linker/host_calls.h \
-	host/linker/identify.c \
-	host/linker/image.c \
-	host/linker/image.h \
-	host/linker/lanes.c \
-	host/linker/lanes.h \
-	host/linker/library.c \
-	host/linker/newlib.c \
-	host/linker/newlib.h \
-	host/linker/program.c \
-	host/linker/program.h \
-	host/linker/rename.c \
-	host/linker/rename.h \
-	host/linker/start_up.c \
-	host/linker/units.h \
 	host/paths/folders.c \
 	host/paths/folders.h \
 	host/paths/place.c \

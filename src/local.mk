@@ -2,13 +2,16 @@
 PTX_FILES = \
 	src/ptx/constant.c \
 	src/ptx/declaration.c \
+	src/ptx/edit.c \
+	src/ptx/edit.h \
 	src/ptx/lexer.c \
 	src/ptx/module.c \
 	src/ptx/parser.h \
 	src/ptx/ptx.h \
-	src/ptx/references.c \
 	src/ptx/table.c \
-	src/ptx/table.h
+	src/ptx/table.h \
+	src/ptx/walk.c \
+	src/ptx/walk.h
 
 noinst_LIBRARIES += src/libptx.a
 src_libptx_a_SOURCES = $(PTX_FILES)

@@ -1,13 +1,12 @@
 #include "host/linker/host_calls.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "host/ffi/functions.h"
-#include "host/linker/image.h"
+#include "host/linker/output.h"
 
 #define MODULE_HEAD                                              \
 	PTXIO_PTX_HEADER                                         \
@@ -80,66 +79,113 @@ static bool declaration_fits(const struct ptxio_prototype *prototype,
 	return true;
 }
 
-struct span {
-	const char *start, *end;
-};
-
-static const char *find(struct span span, const char *text)
+/* LLVM passes values in parameters named param0, param1... and retval0. */
+static bool is_slot(const struct ptx_operand *address, const char *name)
 {
-	return memmem(span.start, span.end - span.start, text, strlen(text));
+	return address->bracket == '[' && ptx_token_is(&address->name, name);
+}
+
+static bool has_offset(const struct ptx_operand *address)
+{
+	struct ptx_token token;
+	struct ptx_walk walk;
+
+	ptx_walk_operand(&walk, address);
+	while (ptx_next_token(&walk, &token))
+		if (token.kind == '+')
+			return true;
+	return false;
 }
 
 /*
- * Whether LLVM moves @slot with an instruction of the wrong class. Versions
+ * Whether LLVM moves a value with an instruction of the wrong class. Versions
  * that write no "+0" may move floats as bits, so there only a float proves
  * anything.
  */
-static bool is_moved_otherwise(struct span call, const char *slot,
+static bool is_moved_otherwise(const struct ptx_statement *move,
+			       const struct ptx_operand *address,
 			       const struct ptxio_parameter *listed)
 {
-	const char *operand = find(call, slot), *line, *suffix;
-
-	line = operand ? memrchr(call.start, '\n', operand - call.start) : NULL;
-	suffix = line ? find((struct span){ line, operand }, ".param.") : NULL;
-	if (!suffix)
-		return false;
-	if (suffix[strlen(".param.")] == 'f')
+	if (ptx_types[ptx_statement_type(move)].class == 'f')
 		return !is_real(listed);
-	return is_real(listed) && operand[strlen(slot)] == '+';
+	return is_real(listed) && has_offset(address);
 }
 
-static bool call_fits(struct span call, const struct ptxio_prototype *prototype)
+static bool is_move(const struct ptx_statement *statement, const char *opcode)
+{
+	return ptx_token_is(&statement->head, opcode) &&
+	       statement->operand_count == 2 &&
+	       ptx_has_modifier(statement, "param");
+}
+
+static bool stores_a_misfit(const struct ptx_statement *store,
+			    const struct ptxio_prototype *prototype)
 {
 	for (unsigned int i = 0; i < prototype->count; i++) {
 		char slot[32];
 
-		(void)sprintf(slot, "[param%u", i);
-		if (is_moved_otherwise(call, slot, &prototype->parameters[i]))
-			return false;
+		(void)sprintf(slot, "param%u", i);
+		if (is_slot(store->operands, slot))
+			return is_moved_otherwise(store, store->operands,
+						  &prototype->parameters[i]);
 	}
-	return !is_moved_otherwise(call, "[retval0", &prototype->result);
+	return false;
 }
 
-static bool has_word(struct span span, const char *word)
+static bool loads_a_misfit(const struct ptx_statement *load,
+			   const struct ptxio_prototype *prototype)
 {
-	for (; (span.start = find(span, word)); span.start++)
-		if (isspace((unsigned char)span.start[-1]))
-			return true;
+	return is_slot(&load->operands[1], "retval0") &&
+	       is_moved_otherwise(load, &load->operands[1], &prototype->result);
+}
+
+/* call (result), callee, (arguments); */
+static bool calls(const struct ptx_statement *call, const char *name)
+{
+	for (unsigned int i = 0; i < call->operand_count; i++)
+		if (!call->operands[i].bracket)
+			return ptx_token_is(&call->operands[i].name, name);
 	return false;
+}
+
+/* Arguments are stored before a call, and its result is loaded after it. */
+static bool body_fits(struct ptx_walk *walk,
+		      const struct ptxio_prototype *prototype)
+{
+	bool stored_a_misfit = false, just_called = false;
+	struct ptx_statement statement;
+
+	while (ptx_next_statement(walk, &statement)) {
+		if (is_move(&statement, "st")) {
+			stored_a_misfit |=
+				stores_a_misfit(&statement, prototype);
+		} else if (is_move(&statement, "ld")) {
+			if (just_called &&
+			    loads_a_misfit(&statement, prototype))
+				return false;
+		} else if (ptx_token_is(&statement.head, "call")) {
+			just_called = calls(&statement, prototype->name);
+			if (just_called && stored_a_misfit)
+				return false;
+			stored_a_misfit = false;
+		}
+	}
+	return true;
 }
 
 /* clang and nvcc declare long and double alike: only the calls tell. */
 static bool calls_fit(const struct ptx_module *module,
 		      const struct ptxio_prototype *prototype)
 {
-	struct span rest = { module->text, module->text + module->size }, call;
-	char callee[sizeof(prototype->name) + 2];
+	for (size_t i = 0; i < module->item_count; i++) {
+		struct ptx_walk walk;
 
-	(void)sprintf(callee, "%s,", prototype->name);
-	while ((call.start = rest.start = find(rest, "{ // callseq")) &&
-	       (call.end = rest.start = find(rest, "} // callseq")))
-		if (has_word(call, callee) && !call_fits(call, prototype))
+		if (module->items[i].kind == PTX_VARIABLE)
+			continue;
+		ptx_walk_body(&walk, module, &module->items[i]);
+		if (!body_fits(&walk, prototype))
 			return false;
+	}
 	return true;
 }
 
@@ -243,36 +289,40 @@ static int add_stubs(struct stubs *stubs, const struct ptx_module *module)
 
 	for (size_t i = 0; i < module->item_count && status == 0; i++) {
 		const struct ptx_item *item = &module->items[i];
-		const struct ptxio_function *function = ptxio_function_named(
-			stubs->program->functions, item->name);
+		const struct ptxio_function *function;
 
-		if (function && item->kind == PTX_FUNC &&
-		    item->linkage == PTX_EXTERN &&
-		    !ptxio_program_find(stubs->program, item->name))
+		if (item->kind != PTX_FUNC || item->linkage != PTX_EXTERN)
+			continue;
+		function = ptxio_function_named(stubs->program->functions,
+						item->name);
+		if (function && !ptxio_program_find(stubs->program, item->name))
 			status = add_stub(stubs, module, item,
 					  &function->prototype);
 	}
 	return status;
 }
 
-int ptxio_program_add_host_calls(struct ptxio_program *program,
-				 struct ptxio_error *error)
+int ptxio_add_host_calls(struct ptxio_program *program,
+			 struct ptxio_error *error)
 {
 	struct stubs stubs = { .program = program, .error = error };
+	char *text = NULL;
 	int status = 0;
 	size_t size;
 
-	if (!program->functions || !program->functions->list)
+	if (!program->functions)
 		return 0;
-	stubs.stream = open_memstream(&program->host_calls, &size);
+	stubs.stream = open_memstream(&text, &size);
 	if (!stubs.stream)
 		return ptxio_fail_memory(error);
 	for (size_t i = 0; i < program->part_count && status == 0; i++)
 		status = add_stubs(&stubs, &program->parts[i].module);
 	ptx_table_release(&stubs.written);
 	if (ptxio_image_close(stubs.stream) < 0)
-		return ptxio_fail_memory(error);
-	if (status < 0 || !stubs.any)
-		return status;
-	return ptxio_program_add(program, program->host_calls, size, 0, error);
+		status = ptxio_fail_memory(error);
+	if (status == 0 && stubs.any)
+		return ptxio_program_adopt(program, "ptxio/host-calls.ptx",
+					   text, error);
+	free(text);
+	return status;
 }

@@ -1,8 +1,8 @@
-/* Names the files that people give in place of PTX. */
-#include <elf.h>
-#include <string.h>
+#include "host/linker/identify.h"
 
-#include "host/linker/program.h"
+#include <elf.h>
+#include <stdbool.h>
+#include <string.h>
 
 #define ELF_MACHINE_CUDA 190
 

@@ -1,39 +1,22 @@
 #include "host/linker/image.h"
 
 #include <errno.h>
-#include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
 
+#include "host/linker/crt0.h"
+#include "host/linker/float_bits.h"
+#include "host/linker/gcc.h"
 #include "host/linker/host_calls.h"
 #include "host/linker/lanes.h"
-#include "host/linker/newlib.h"
+#include "host/linker/library.h"
+#include "host/linker/start_up.h"
+#include "host/linker/stubs.h"
 
-FILE *ptxio_image_open(struct ptxio_image *image, const char *name, ...)
-{
-	struct ptxio_input_module *module =
-		PTX_APPEND(image->modules, image->count);
-	va_list arguments;
-	int length;
-
-	if (!module)
-		return NULL;
-	va_start(arguments, name);
-	length = vasprintf(&module->name, name, arguments);
-	va_end(arguments);
-	if (length < 0) {
-		module->name = NULL;
-		return NULL;
-	}
-	return open_memstream(&module->text, &module->size);
-}
-
-int ptxio_image_close(FILE *stream)
-{
-	bool failed = ferror(stream);
-
-	return fclose(stream) != 0 || failed ? -ENOMEM : 0;
-}
+/* The passes over the program's own modules, in their order. */
+static int (*const passes[])(struct ptxio_program *program,
+			     struct ptxio_error *error) = {
+	ptxio_remove_stubs,   ptxio_demote_crt0,  ptxio_declare_floats_as_bits,
+	ptxio_add_host_calls, ptxio_add_start_up,
+};
 
 /*
  * NVIDIA's assembler refuses any byte above 127, even in a comment. The reader
@@ -64,10 +47,8 @@ static int add_part(struct ptxio_image *image,
 {
 	FILE *stream;
 
-	if (part->module.text == program->start_up)
-		stream = ptxio_image_open(image, "ptxio/call-main.ptx");
-	else if (part->module.text == program->host_calls)
-		stream = ptxio_image_open(image, "ptxio/host-calls.ptx");
+	if (part->name)
+		stream = ptxio_image_open(image, "%s", part->name);
 	else if (part->first_line == 1)
 		stream = ptxio_image_open(image, "%s", program->name);
 	else
@@ -82,30 +63,24 @@ static int add_part(struct ptxio_image *image,
 int ptxio_image_build(struct ptxio_image *image, struct ptxio_program *program,
 		      struct ptxio_error *error)
 {
-	int status = ptxio_program_adapt_newlib(program, error);
+	int status = 0;
 
 	*image = (struct ptxio_image){ 0 };
-	if (status == 0)
-		status = ptxio_program_add_host_calls(program, error);
-	if (status == 0)
-		status = ptxio_program_add_start_up(program, error);
+	/*
+	 * This comes before newlib's stubs are removed. A small program may use
+	 * no stack itself, and then only the stubs show that it has -mgomp.
+	 */
+	ptxio_recognise_gcc(program);
+	for (size_t i = 0; i < sizeof(passes) / sizeof(*passes) && status == 0;
+	     i++)
+		status = passes[i](program, error);
 	if (status < 0)
 		return status;
 	for (size_t i = 0; i < program->part_count; i++)
 		if (add_part(image, program, &program->parts[i]) < 0)
 			return ptxio_fail_memory(error);
-	status = ptxio_image_add_library(image, program, error);
+	status = ptxio_add_library(image, program, error);
 	if (status < 0 || !program->uniform)
 		return status;
-	return ptxio_image_elect_lanes(image, program->part_count, program,
-				       error);
-}
-
-void ptxio_image_release(struct ptxio_image *image)
-{
-	for (size_t i = 0; i < image->count; i++) {
-		free(image->modules[i].name);
-		free(image->modules[i].text);
-	}
-	free(image->modules);
+	return ptxio_elect_lanes(image, program->part_count, program, error);
 }

@@ -14,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/linker/rename.h"
+#include "host/linker/glibc.h"
 
 #define INNER "ptxio_lane_"
 #define ERRNO_LOCATION PTXIO_GLIBC_PREFIX "__errno_location"
@@ -80,22 +80,6 @@ struct gates {
 	FILE *stream;
 };
 
-static bool declares(const struct ptx_module *module, const char *name)
-{
-	const struct ptx_item *item = ptx_find(module, name, strlen(name));
-
-	return item && !item->defined;
-}
-
-bool ptxio_program_is_uniform(const struct ptxio_program *program)
-{
-	for (size_t i = 0; i < program->part_count; i++)
-		if (declares(&program->parts[i].module, "__nvptx_uni") ||
-		    declares(&program->parts[i].module, "__nvptx_stacks"))
-			return true;
-	return false;
-}
-
 /* These go on to main, or differ between lanes, or share work among them. */
 static bool needs_gate(const char *name)
 {
@@ -146,11 +130,12 @@ static bool has_gate(const struct gates *gates, const struct ptx_item *item)
 	       ptx_table_get(&gates->called, item->name, strlen(item->name));
 }
 
-static bool rename_inner(FILE *stream, const struct ptx_item *item,
-			 const void *gates)
+static struct ptx_new_name inner_name(const struct ptx_item *item,
+				      const void *gates)
 {
-	return has_gate(gates, item) &&
-	       fprintf(stream, INNER "%s", item->name) > 0;
+	return (struct ptx_new_name){ INNER, has_gate(gates, item) ?
+						     item->name :
+						     NULL };
 }
 
 /* The library's parameters and results are all scalars. */
@@ -243,6 +228,19 @@ static void write_gate(const struct gates *gates,
 	(void)fputs("\tret;\n}\n", stream);
 }
 
+static int rename_inner(const struct gates *gates,
+			const struct ptx_module *module, char **text,
+			size_t *size)
+{
+	struct ptx_edits edits = { 0 };
+	int status;
+
+	ptx_rename(&edits, module, inner_name, gates);
+	status = ptx_apply_edits(&edits, module, text, size);
+	ptx_edits_release(&edits);
+	return status;
+}
+
 /* Writes the gates of one module of the library, and replaces its text. */
 static int guard_module(const struct gates *gates,
 			struct ptxio_input_module *input)
@@ -250,23 +248,18 @@ static int guard_module(const struct gates *gates,
 	struct ptx_diagnostic fault;
 	struct ptx_module module;
 	char *old = input->text;
-	FILE *stream;
 	int status = ptx_parse(&module, old, input->size, 1, &fault);
 
 	if (status < 0)
 		return status;
-	stream = open_memstream(&input->text, &input->size);
-	if (stream) {
-		for (size_t i = 0; i < module.item_count; i++)
-			if (module.items[i].defined &&
-			    has_gate(gates, &module.items[i]))
-				write_gate(gates, &module.items[i]);
-		ptxio_write_renamed(stream, &module, rename_inner, gates);
-		status = ptxio_image_close(stream);
-		free(old);
-	}
+	for (size_t i = 0; i < module.item_count; i++)
+		if (module.items[i].defined &&
+		    has_gate(gates, &module.items[i]))
+			write_gate(gates, &module.items[i]);
+	status = rename_inner(gates, &module, &input->text, &input->size);
 	ptx_release(&module);
-	return stream ? status : -ENOMEM;
+	free(old);
+	return status;
 }
 
 static int guard_library(struct gates *gates, struct ptxio_image *image,
@@ -288,9 +281,9 @@ static int guard_library(struct gates *gates, struct ptxio_image *image,
 	return ptxio_image_close(gates->stream) < 0 ? -ENOMEM : status;
 }
 
-int ptxio_image_elect_lanes(struct ptxio_image *image, size_t first,
-			    const struct ptxio_program *program,
-			    struct ptxio_error *error)
+int ptxio_elect_lanes(struct ptxio_image *image, size_t first,
+		      const struct ptxio_program *program,
+		      struct ptxio_error *error)
 {
 	struct gates gates = { .target = ptxio_program_added_target(program) };
 	bool fine = true;

@@ -1,14 +1,13 @@
 /*
  * Picks from the device library, function by function: JIT time grows with the
  * PTX, and even a losing weak definition must match the program's prototype.
+ * A unit is read only when the search for a name gets as far as that unit.
  */
-#include <errno.h>
-#include <limits.h>
-#include <stdlib.h>
-#include <string.h>
+#include "host/linker/library.h"
 
-#include "host/linker/image.h"
-#include "host/linker/newlib.h"
+#include <errno.h>
+#include <stdlib.h>
+
 #include "host/linker/units.h"
 
 enum use {
@@ -20,7 +19,7 @@ enum use {
 struct candidate {
 	const struct ptxio_unit *unit;
 	struct ptx_module module;
-	unsigned char *uses; /* an enum use for each item */
+	unsigned char *uses; /* an enum use for each item; NULL until read */
 	bool needed;
 };
 
@@ -79,8 +78,7 @@ static int keep(struct selection *selection, struct candidate *candidate,
 static const struct ptx_item *offered(const struct candidate *candidate,
 				      const char *name)
 {
-	const struct ptx_item *item =
-		ptx_find(&candidate->module, name, strlen(name));
+	const struct ptx_item *item = ptx_named(&candidate->module, name);
 
 	return item && item->defined && item->linkage != PTX_INTERNAL ? item :
 									NULL;
@@ -114,6 +112,22 @@ static int mismatch(const struct selection *selection,
 					       &found->signature));
 }
 
+static int read_unit(const struct selection *selection,
+		     struct candidate *candidate)
+{
+	const struct ptxio_unit *unit = candidate->unit;
+	struct ptx_diagnostic fault;
+
+	if (ptx_parse(&candidate->module, unit->text, strlen(unit->text), 1,
+		      &fault) < 0)
+		return ptxio_fail(selection->error, -ENOMEM, "%s:%u: %s",
+				  unit->name, fault.line, fault.message);
+	if (candidate->module.target > selection->target)
+		ptx_release(&candidate->module);
+	candidate->uses = calloc(candidate->module.item_count + 1, 1);
+	return candidate->uses ? 0 : ptxio_fail_memory(selection->error);
+}
+
 /* A name that the library lacks is the driver's, or the JIT will report it. */
 static int supply(struct selection *selection, const struct ptx_item *wanted)
 {
@@ -125,8 +139,11 @@ static int supply(struct selection *selection, const struct ptx_item *wanted)
 		return 0;
 	for (size_t i = 0; i < selection->count; i++) {
 		struct candidate *candidate = &selection->candidates[i];
-		const struct ptx_item *item = offered(candidate, wanted->name);
+		const struct ptx_item *item;
 
+		if (!candidate->uses && read_unit(selection, candidate) < 0)
+			return -ENOMEM;
+		item = offered(candidate, wanted->name);
 		if (!item || item->kind != wanted->kind)
 			continue;
 		if (item->kind != PTX_FUNC ||
@@ -166,7 +183,7 @@ static bool may_use_errno(const struct ptx_item *item)
 
 static enum ptxio_libc libc_of(const struct ptxio_program *program)
 {
-	if (ptxio_uses_newlib(program))
+	if (program->newlib)
 		return PTXIO_LIBC_NEWLIB;
 	for (size_t i = 0; i < program->part_count; i++) {
 		const struct ptx_module *module = &program->parts[i].module;
@@ -183,30 +200,26 @@ static int add_candidate(struct selection *selection,
 {
 	struct candidate *candidate =
 		PTX_APPEND(selection->candidates, selection->count);
-	struct ptx_diagnostic fault;
 
 	if (!candidate)
 		return ptxio_fail_memory(selection->error);
 	candidate->unit = unit;
-	if (ptx_parse(&candidate->module, unit->text, strlen(unit->text), 1,
-		      &fault) < 0)
-		return ptxio_fail(selection->error, -ENOMEM, "%s:%u: %s",
-				  unit->name, fault.line, fault.message);
-	if (candidate->module.target > selection->target)
-		ptx_release(&candidate->module);
-	candidate->uses = calloc(candidate->module.item_count + 1, 1);
-	return candidate->uses ? 0 : ptxio_fail_memory(selection->error);
+	return 0;
 }
 
 /*
- * GCC's PTX may not have been linked, and then lacks even strlen. Only newlib's
- * own streams will do for it, since its headers look into a FILE.
+ * GCC's PTX may not have been linked, and then lacks even strlen. So the bare
+ * library serves it too, but for the streams.
  */
-static bool serves(const struct ptxio_unit *unit, enum ptxio_libc libc)
+static bool serves(const struct ptxio_unit *unit, enum ptxio_libc libc,
+		   unsigned int target)
 {
+	if (unit->marks &
+	    (target < 70 ? PTXIO_UNIT_FROM_SM70 : PTXIO_UNIT_BELOW_SM70))
+		return false;
 	return unit->libc == PTXIO_LIBC_ANY || unit->libc == libc ||
 	       (unit->libc == PTXIO_LIBC_BARE && libc == PTXIO_LIBC_NEWLIB &&
-		!strstr(unit->name, "/streams/"));
+		!(unit->marks & PTXIO_UNIT_OWN_FILE));
 }
 
 static int gather_candidates(struct selection *selection)
@@ -216,7 +229,7 @@ static int gather_candidates(struct selection *selection)
 
 	for (const struct ptxio_unit *unit = ptxio_units;
 	     unit->name && status == 0; unit++)
-		if (serves(unit, libc))
+		if (serves(unit, libc, selection->target))
 			status = add_candidate(selection, unit);
 	for (const struct ptxio_unit *unit = selection->program->more_units;
 	     unit && unit->name && status == 0; unit++)
@@ -235,16 +248,10 @@ static void write_range(FILE *stream, const struct ptx_module *module,
 static void write_declaration(FILE *stream, const struct ptx_module *module,
 			      const struct ptx_item *item)
 {
-	struct ptx_range head = item->text;
+	struct ptx_span head = ptx_item_head(module, item);
 
-	head.start += strcspn(module->text + head.start, " \t\n");
-	if (item->body.end)
-		head.end = item->body.start;
-	while (strchr("=; \t\n", module->text[head.end - 1]))
-		head.end--;
-	(void)fputs(".extern", stream);
-	write_range(stream, module, head);
-	(void)fputc(';', stream);
+	(void)fprintf(stream, ".extern %.*s;", (int)(head.end - head.start),
+		      head.start);
 }
 
 static int write_candidate(struct ptxio_image *image,
@@ -261,8 +268,7 @@ static int write_candidate(struct ptxio_image *image,
 	for (size_t i = 0; i < module->item_count; i++) {
 		const struct ptx_item *item = &module->items[i];
 		unsigned char *use =
-			use_of(candidate, ptx_find(module, item->name,
-						   strlen(item->name)));
+			use_of(candidate, ptx_named(module, item->name));
 
 		if (*use == UNUSED)
 			continue;
@@ -277,9 +283,9 @@ static int write_candidate(struct ptxio_image *image,
 	return ptxio_image_close(stream);
 }
 
-int ptxio_image_add_library(struct ptxio_image *image,
-			    const struct ptxio_program *program,
-			    struct ptxio_error *error)
+int ptxio_add_library(struct ptxio_image *image,
+		      const struct ptxio_program *program,
+		      struct ptxio_error *error)
 {
 	struct selection selection = { .program = program,
 				       .target = ptxio_program_added_target(

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/linker/identify.h"
+
 #define MAX_PROGRAM_SIZE ((size_t)PTXIO_MAX_PROGRAM_MIB << 20)
 
 static int too_large(const char *name, struct ptxio_error *error)
@@ -75,8 +77,7 @@ static int index_definitions(struct ptxio_program *program,
 	return 0;
 }
 
-int ptxio_program_index(struct ptxio_program *program,
-			struct ptxio_error *error)
+static int index_anew(struct ptxio_program *program, struct ptxio_error *error)
 {
 	ptx_table_release(&program->definitions);
 	program->definitions = (struct ptx_table){ 0 };
@@ -86,24 +87,25 @@ int ptxio_program_index(struct ptxio_program *program,
 	return 0;
 }
 
-int ptxio_program_add(struct ptxio_program *program, const char *text,
-		      size_t size, unsigned int first_line,
-		      struct ptxio_error *error)
+static int report(const struct ptxio_program *program, int status,
+		  const struct ptx_diagnostic *fault, struct ptxio_error *error)
 {
-	struct ptxio_part *part =
-		PTX_APPEND(program->parts, program->part_count);
-	struct ptx_diagnostic fault;
-	int status;
-
-	if (!part)
-		return ptxio_fail_memory(error);
-	part->first_line = first_line;
-	status = ptx_parse(&part->module, text, size, first_line, &fault);
 	if (status == -EINVAL)
 		return ptxio_fail(error, -ENOEXEC, "%s:%u: %s", program->name,
-				  fault.line, PTXIO_ESCAPED(fault.message));
-	if (status < 0 || index_definitions(program, &part->module) < 0)
-		return ptxio_fail_memory(error);
+				  fault->line, PTXIO_ESCAPED(fault->message));
+	return status < 0 ? ptxio_fail_memory(error) : 0;
+}
+
+static int parse_part(const struct ptxio_program *program,
+		      struct ptxio_part *part, const char *text, size_t size,
+		      struct ptxio_error *error)
+{
+	struct ptx_diagnostic fault;
+	int status =
+		ptx_parse(&part->module, text, size, part->first_line, &fault);
+
+	if (status < 0)
+		return report(program, status, &fault, error);
 	if (part->module.address_size != 64)
 		return ptxio_fail(error, -ENOEXEC,
 				  "%s:%u: only .address_size 64 can run: "
@@ -111,6 +113,126 @@ int ptxio_program_add(struct ptxio_program *program, const char *text,
 				  program->name,
 				  part->module.address_size_line);
 	return 0;
+}
+
+static int add_part(struct ptxio_program *program,
+		    const struct ptxio_part *fresh, const char *text,
+		    size_t size, struct ptxio_error *error)
+{
+	struct ptxio_part *part =
+		PTX_APPEND(program->parts, program->part_count);
+	int status;
+
+	if (!part) {
+		free(fresh->own_text);
+		return ptxio_fail_memory(error);
+	}
+	*part = *fresh;
+	status = parse_part(program, part, text, size, error);
+	if (status == 0 && index_definitions(program, &part->module) < 0)
+		return ptxio_fail_memory(error);
+	return status;
+}
+
+int ptxio_program_add(struct ptxio_program *program, const char *text,
+		      size_t size, unsigned int first_line,
+		      struct ptxio_error *error)
+{
+	struct ptxio_part part = { .first_line = first_line };
+
+	return add_part(program, &part, text, size, error);
+}
+
+int ptxio_program_adopt(struct ptxio_program *program, const char *name,
+			char *text, struct ptxio_error *error)
+{
+	struct ptxio_part part = { .name = name };
+
+	part.own_text = text;
+	return add_part(program, &part, text, strlen(text), error);
+}
+
+static void release_part(struct ptxio_part *part)
+{
+	ptx_release(&part->module);
+	free(part->own_text);
+}
+
+/* The new text of a part, until all have been edited. */
+struct revision {
+	struct ptxio_part *part;
+	char *text;
+	size_t size;
+};
+
+struct revisions {
+	struct revision *list;
+	size_t count;
+};
+
+static int revise(struct revisions *revisions, struct ptxio_part *part,
+		  struct ptx_edits *edits)
+{
+	struct revision *revision;
+
+	if (!edits->count)
+		return edits->status;
+	revision = PTX_APPEND(revisions->list, revisions->count);
+	if (!revision)
+		return -ENOMEM;
+	revision->part = part;
+	return ptx_apply_edits(edits, &part->module, &revision->text,
+			       &revision->size);
+}
+
+static int install(struct ptxio_program *program,
+		   const struct revision *revision, struct ptxio_error *error)
+{
+	release_part(revision->part);
+	revision->part->own_text = revision->text;
+	return parse_part(program, revision->part, revision->text,
+			  revision->size, error);
+}
+
+int ptxio_program_edit(struct ptxio_program *program, ptxio_editor *editor,
+		       const void *context, struct ptxio_error *error)
+{
+	struct revisions revisions = { 0 };
+	int status = 0;
+
+	for (size_t i = 0; i < program->part_count && status == 0; i++) {
+		struct ptx_edits edits = { 0 };
+
+		editor(&edits, &program->parts[i].module, context);
+		status = revise(&revisions, &program->parts[i], &edits);
+		status = report(program, status, &edits.error, error);
+		ptx_edits_release(&edits);
+	}
+	for (size_t i = 0; i < revisions.count; i++)
+		if (status == 0)
+			status = install(program, &revisions.list[i], error);
+		else
+			free(revisions.list[i].text);
+	free(revisions.list);
+	return status == 0 && revisions.count ? index_anew(program, error) :
+						status;
+}
+
+int ptxio_program_prune(struct ptxio_program *program,
+			struct ptxio_error *error)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < program->part_count; i++) {
+		bool is_last = !kept && i + 1 == program->part_count;
+
+		if (program->parts[i].unwanted && !is_last)
+			release_part(&program->parts[i]);
+		else
+			program->parts[kept++] = program->parts[i];
+	}
+	program->part_count = kept;
+	return index_anew(program, error);
 }
 
 static bool is_blank(const char *text, size_t size)
@@ -175,15 +297,10 @@ int ptxio_program_parse(struct ptxio_program *program, const char *name,
 
 void ptxio_program_release(struct ptxio_program *program)
 {
-	for (size_t i = 0; i < program->part_count; i++) {
-		ptx_release(&program->parts[i].module);
-		free(program->parts[i].changed_text);
-	}
+	for (size_t i = 0; i < program->part_count; i++)
+		release_part(&program->parts[i]);
 	ptx_table_release(&program->definitions);
 	free(program->parts);
-	free(program->host_calls);
-	free(program->start_up);
-	free(program->crt0);
 }
 
 const struct ptx_item *ptxio_program_find(const struct ptxio_program *program,

@@ -3,7 +3,7 @@
 #define PTXIO_LINKER_PROGRAM_H
 
 #include "host/error.h"
-#include "src/ptx/ptx.h"
+#include "src/ptx/edit.h"
 
 #define PTXIO_MAX_PROGRAM_MIB 256
 #define PTXIO_MAX_MODULES 65536
@@ -14,7 +14,9 @@
 struct ptxio_part {
 	struct ptx_module module;
 	unsigned int first_line; /* in the file */
-	char *changed_text;	 /* or NULL; it stands in for the file's */
+	const char *name;	 /* of a module that a pass added, or NULL */
+	char *own_text;		 /* if a pass added or edited it, or NULL */
+	bool unwanted;		 /* for ptxio_program_prune() */
 };
 
 struct ptxio_program {
@@ -22,15 +24,15 @@ struct ptxio_program {
 	struct ptxio_part *parts;
 	size_t part_count;
 	struct ptx_table definitions; /* the items that other modules can see */
-	/* The host functions that it may call, or NULL; and their stubs' text.
-	 */
-	const struct ptxio_functions *functions;
-	char *host_calls;
-	char *start_up; /* the text of the part that calls main */
-	bool uniform;	/* compiled with -mgomp */
-	/* NULL, or more of the library, up to a zeroed unit. */
-	const struct ptxio_unit *more_units;
-	char *crt0; /* the text of GCC's start-up code, once adapted */
+
+	/* The caller may set these two before ptxio_image_build(). */
+	const struct ptxio_functions *functions; /* host functions to call */
+	const struct ptxio_unit *more_units;	 /* up to a zeroed one */
+
+	/* The passes find these out. */
+	bool newlib;   /* it has newlib's flags, error numbers and structures */
+	bool uniform;  /* it was compiled with -mgomp */
+	bool start_up; /* its __main kernel is the library's */
 };
 
 /* Reads a file or a pipe into malloc'ed memory. */
@@ -39,7 +41,7 @@ int ptxio_read_program(const char *path, char **text, size_t *size,
 
 /*
  * @text must outlive @program, which needs releasing even after a failure.
- * Return: 0, -ENOEXEC or -ENOMEM.
+ * Return, here and below: 0, -ENOEXEC or -ENOMEM.
  */
 int ptxio_program_parse(struct ptxio_program *program, const char *name,
 			const char *text, size_t size,
@@ -51,8 +53,22 @@ int ptxio_program_add(struct ptxio_program *program, const char *text,
 		      size_t size, unsigned int first_line,
 		      struct ptxio_error *error);
 
-/* Finds the definitions anew, after parts have changed. */
-int ptxio_program_index(struct ptxio_program *program,
+/* The same for a module that a pass wrote. Takes over the malloc'ed @text. */
+int ptxio_program_adopt(struct ptxio_program *program, const char *name,
+			char *text, struct ptxio_error *error);
+
+typedef void ptxio_editor(struct ptx_edits *edits,
+			  const struct ptx_module *module, const void *context);
+
+/*
+ * Shows each module to @editor, and only then applies the edits: it sees the
+ * whole program as it was. The items of an edited module move.
+ */
+int ptxio_program_edit(struct ptxio_program *program, ptxio_editor *editor,
+		       const void *context, struct ptxio_error *error);
+
+/* Removes the unwanted parts, but for one if there are no others. */
+int ptxio_program_prune(struct ptxio_program *program,
 			struct ptxio_error *error);
 
 /* The visible definition of a name, or NULL. */
@@ -64,12 +80,5 @@ const struct ptx_item *ptxio_program_find(const struct ptxio_program *program,
  * older, else sm_30. Both take .version 6.0.
  */
 unsigned int ptxio_program_added_target(const struct ptxio_program *program);
-
-/* If there is a main and no __main, adds what ties it to the library's. */
-int ptxio_program_add_start_up(struct ptxio_program *program,
-			       struct ptxio_error *error);
-
-/* What a file that is not PTX seems to be, and what to do; or NULL. */
-const char *ptxio_identify_file(const char *text, size_t size);
 
 #endif

@@ -2,11 +2,10 @@
  * PTX checks prototypes at link time, so the library's __main cannot call every
  * form of main. It calls an adapter instead, which is written here.
  */
+#include "host/linker/start_up.h"
+
 #include <errno.h>
 #include <stdio.h>
-#include <string.h>
-
-#include "host/linker/program.h"
 
 /*
  * Arguments: the header's, main's result, parameters, the call's result, its
@@ -72,11 +71,11 @@ static int not_main(const struct ptxio_program *program,
 			  program->name, main->line);
 }
 
-int ptxio_program_add_start_up(struct ptxio_program *program,
-			       struct ptxio_error *error)
+int ptxio_add_start_up(struct ptxio_program *program, struct ptxio_error *error)
 {
 	const struct ptx_item *main = ptxio_program_find(program, "main");
 	const struct ptx_item *called;
+	char *adapter;
 	int status;
 
 	if (!main || main->kind == PTX_ENTRY ||
@@ -85,18 +84,16 @@ int ptxio_program_add_start_up(struct ptxio_program *program,
 	if (main->kind != PTX_FUNC ||
 	    main->signature.param_count >= sizeof(forms) / sizeof(*forms))
 		return not_main(program, main, error);
-	if (write_adapter(&program->start_up,
-			  ptxio_program_added_target(program),
-			  &main->signature) < 0) {
-		program->start_up = NULL;
+	if (write_adapter(&adapter, ptxio_program_added_target(program),
+			  &main->signature) < 0)
 		return ptxio_fail_memory(error);
-	}
-	status = ptxio_program_add(program, program->start_up,
-				   strlen(program->start_up), 0, error);
+	status = ptxio_program_adopt(program, "ptxio/call-main.ptx", adapter,
+				     error);
 	if (status < 0)
 		return status;
-	called = ptx_find(&program->parts[program->part_count - 1].module,
-			  "main", strlen("main"));
+	program->start_up = true;
+	called = ptx_named(&program->parts[program->part_count - 1].module,
+			   "main");
 	if (!ptx_signatures_match(&called->signature, &main->signature))
 		return not_main(program, main, error);
 	return 0;

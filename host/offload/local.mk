@@ -1,10 +1,6 @@
 # What ptxio-cc adds to a program that offloads with OpenMP or OpenACC.
 
 offloadexecdir = $(pkglibdir)
-offloadexec_PROGRAMS = lib/ptxio/offload-link
-lib_ptxio_offload_link_SOURCES = host/offload/link.c
-lib_ptxio_offload_link_LDADD = $(LINK_LIBPTXIO)
-
 offloadexec_LIBRARIES = lib/ptxio/libptxio-offload.a
 lib_ptxio_libptxio_offload_a_SOURCES = \
 	device/offload/fortran.c \

@@ -26,7 +26,8 @@ sort_arguments() {
 			;;
 		-o*) output=${1#-o} ;;
 		-c) mode=object ;;
-		-S | -E | -M | -MM | -fsyntax-only | --version | -print-*)
+		-S) [ "$mode" = other ] || mode=assembly ;;
+		-E | -M | -MM | -fsyntax-only | --version | -print-*)
 			mode=other
 			options+=("$1")
 			;;
@@ -59,27 +60,54 @@ run_clang() {
 		"${options[@]}" "$@"
 }
 
-# In the debug sections clang gives a static variable its name from before it
-# was made valid PTX, which ptxas refuses.
+# Whether clang will write PTX with debug sections, whose names need mending.
+has_debug_sections() {
+	[[ " ${options[*]}" == *' -g'* && " ${options[*]} " != *' -emit-llvm '* ]]
+}
+
+# Whether what is written to this name cannot be read back from it.
+is_stream() {
+	[[ $1 == - || $1 == /dev/std* || $1 == /dev/fd/* || -e $1 && ! -f $1 ]]
+}
+
 compile_to_ptx() {
-	run_clang -S "$1" -o "$2"
-	# shellcheck disable=SC2016 # The dollar sign is PTX's.
-	[[ " ${options[*]}" != *' -g'* || ! -f $2 ]] ||
-		run sed -i --follow-symlinks '/^\.b64 /s/\./_$_/2g' -- "$2"
+	local raw=$2
+	if ! has_debug_sections; then
+		run_clang -S "$1" -o "$2"
+		return
+	fi
+	if is_stream "$2"; then
+		make_scratch
+		raw=$scratch/debug.ptx
+	fi
+	run_clang -S "$1" -o "$raw"
+	# With an option such as -###, clang writes nothing.
+	if $show || [ -f "$raw" ]; then
+		run "$link_tool" debug-names "$2" "$raw"
+	fi
 }
 
 is_ptx() {
 	[[ $1 == *.o || $1 == *.ptx || $1 == *.s ]]
 }
 
-compile_objects() {
+# compile_each OPTION SUFFIX
+compile_each() {
 	local input name
 	[[ -z $output || ${#inputs[@]} -eq 1 ]] ||
-		die "-o with -c takes one source file"
+		die "-o with $1 takes one source file"
 	for input in "${inputs[@]}"; do
 		name=${input##*/}
-		compile_to_ptx "$input" "${output:-${name%.*}.o}"
+		compile_to_ptx "$input" "${output:-${name%.*}$2}"
 	done
+}
+
+compile_assembly() {
+	if has_debug_sections; then
+		compile_each -S .s
+	else
+		run_clang -S "${inputs[@]}" ${output:+-o "$output"}
+	fi
 }
 
 link_program() {
@@ -100,9 +128,7 @@ link_program() {
 		fi
 		modules+=("$input")
 	done
-	# With -z each file is one line, and sed puts a NUL between two.
-	run sed -zn "w $scratch/program" -- "${modules[@]}"
-	run cp -- "$scratch/program" "$output"
+	run "$link_tool" join "$output" "${modules[@]}"
 }
 
 compile() {
@@ -112,7 +138,8 @@ compile() {
 	[[ $mode = other || ${#inputs[@]} -gt 0 ]] || die "no input files"
 	case $mode in
 	other) run_clang "${inputs[@]}" ${output:+-o "$output"} ;;
-	object) compile_objects ;;
+	assembly) compile_assembly ;;
+	object) compile_each -c .o ;;
 	link) link_program ;;
 	esac
 }

@@ -5,6 +5,6 @@ compile() {
 	# Older assemblers ask ptxas for an architecture that it has dropped.
 	run "$compiler" -mmainkernel -Wa,--no-verify -idirafter "$includedir" \
 		-isystem "$pkgdatadir/newlib" \
-		-wrapper "$pkgdatadir/cc/gcc-wrapper,$pkgdatadir/newlib-stubs.txt" \
+		-wrapper "$pkgdatadir/cc/gcc-wrapper,$link_tool" \
 		"$@"
 }

@@ -48,9 +48,9 @@ add_device_library() {
 		run ln -s "$pkgdatadir" "$data"
 		run ln -s "$libdir" "$lib"
 	fi
-	local wrapper=$data/cc/offload-wrapper,$lib/ptxio/offload-link
+	local wrapper=$data/cc/offload-wrapper,$lib/ptxio/ptxio-link
 	# Older assemblers ask ptxas for an architecture that it has dropped.
-	additions+=("-foffload-options=nvptx-none=-Wa,--no-verify -wrapper $wrapper,$data/newlib-stubs.txt")
+	additions+=("-foffload-options=nvptx-none=-Wa,--no-verify -wrapper $wrapper")
 }
 
 add_hooks() {

@@ -127,7 +127,7 @@ static void skip_blanks(struct ptx_parser *parser)
 	while (parser->next < parser->end) {
 		char c = *parser->next;
 
-		if (c == ' ' || (c >= '\t' && c <= '\r')) {
+		if (ptx_is_blank(c)) {
 			parser->line += c == '\n';
 			parser->next++;
 		} else if (c != '/' || !skip_comment(parser)) {
@@ -322,12 +322,43 @@ void ptx_skip_line(struct ptx_parser *parser)
 	ptx_advance(parser);
 }
 
+typedef signed char sixteen_bytes __attribute__((vector_size(16)));
+
+/* How many bytes of a comparison's result are true. */
+static unsigned int count_true(sixteen_bytes result)
+{
+	const uint64_t ones = 0x0101010101010101;
+	uint64_t halves[2];
+
+	memcpy(halves, &result, sizeof(halves));
+	return ((halves[0] & ones) + (halves[1] & ones)) * ones >> 56;
+}
+
 /* Most of a module's bytes pass through this loop and no other. */
+static void skip_plain_blocks(struct ptx_parser *parser)
+{
+	const char *next = parser->next;
+	unsigned int lines = 0;
+	sixteen_bytes bytes;
+
+	for (; (size_t)(parser->end - next) >= sizeof(bytes);
+	     next += sizeof(bytes)) {
+		memcpy(&bytes, next, sizeof(bytes));
+		if (count_true((bytes == '{') | (bytes == '}') |
+			       (bytes == '/') | (bytes == '"') | (bytes == 0)))
+			break;
+		lines += count_true(bytes == '\n');
+	}
+	parser->line += lines;
+	parser->next = next;
+}
+
 static char skip_to_structure(struct ptx_parser *parser)
 {
 	unsigned int lines = 0;
 	const char *next;
 
+	skip_plain_blocks(parser);
 	for (next = parser->next; next < parser->end; next++) {
 		if (!has_class(*next, STRUCTURE))
 			continue;
@@ -338,6 +369,28 @@ static char skip_to_structure(struct ptx_parser *parser)
 	parser->line += lines;
 	parser->next = next;
 	return peek(parser, 0);
+}
+
+void ptx_advance_to_comment(struct ptx_parser *parser)
+{
+	struct ptx_token *token = &parser->token;
+
+	*token = (struct ptx_token){ .kind = PTX_END };
+	while (parser->next < parser->end) {
+		char c = skip_to_structure(parser);
+
+		token->line = parser->line;
+		token->text = parser->next;
+		if (c == '"') {
+			skip_string(parser);
+		} else if (c == '/' && skip_comment(parser)) {
+			token->kind = parser->status ? PTX_END : PTX_COMMENT;
+			token->length = parser->next - token->text;
+			return;
+		} else if (parser->next < parser->end) {
+			parser->next++;
+		}
+	}
 }
 
 void ptx_skip_braces(struct ptx_parser *parser)

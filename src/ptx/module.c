@@ -76,6 +76,7 @@ static void parse_target(struct ptx_module *module, struct ptx_parser *parser)
 static void parse_header(struct ptx_module *module, struct ptx_parser *parser)
 {
 	module->version_line = parser->token.line;
+	module->version_offset = token_offset(module, parser);
 	if (!ptx_accept_dotted(parser, "version")) {
 		/* This says more than a complaint about the first token. */
 		parser->status = 0;

@@ -20,6 +20,10 @@ enum ptx_token_kind {
 	PTX_FLOAT32, /* 0f3f800000 */
 	PTX_FLOAT64, /* 0d3ff0000000000000 or 1.0 */
 	PTX_STRING,  /* its text omits the quotes */
+	/* Only the walks of walk.h give these. */
+	PTX_KEYWORD,
+	PTX_LABEL,   /* where it is defined */
+	PTX_COMMENT, /* its text has the slashes */
 };
 
 struct ptx_token {
@@ -48,6 +52,8 @@ void ptx_parser_start(struct ptx_parser *parser, const char *text, size_t size,
 		      unsigned int line, struct ptx_arena *arena,
 		      struct ptx_diagnostic *error);
 void ptx_advance(struct ptx_parser *parser);
+/* Passes over tokens, to the next comment or the end. */
+void ptx_advance_to_comment(struct ptx_parser *parser);
 /* Drops the current token and the rest of its line. */
 void ptx_skip_line(struct ptx_parser *parser);
 /* Drops everything from the current "{" to its partner. */
@@ -61,6 +67,11 @@ ptx_fail_at(struct ptx_parser *parser, unsigned int line, const char *format,
 void ptx_fail_expected(struct ptx_parser *parser, const char *what);
 /* Passes @pointer through; NULL fails the parser for lack of memory. */
 void *ptx_allocated(struct ptx_parser *parser, void *pointer);
+
+static inline bool ptx_is_blank(char c)
+{
+	return c == ' ' || (c >= '\t' && c <= '\r');
+}
 
 static inline bool ptx_token_is(const struct ptx_token *token, const char *text)
 {

@@ -1,6 +1,6 @@
 /*
  * Reads the top level of a PTX module: its header, functions and variables.
- * Bodies and initialisers are only delimited; parser.h reads inside them.
+ * Bodies and initialisers are only delimited; walk.h reads inside them.
  * Time and memory are linear in the text.
  */
 #ifndef PTX_PTX_H
@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "src/ptx/table.h"
 
@@ -142,6 +143,7 @@ struct ptx_module {
 	char target_suffix;   /* 'a', 'f' or 0 */
 	bool debug;	      /* the target says so */
 	unsigned int address_size;
+	size_t version_offset; /* only comments come before it */
 	unsigned int version_line, target_line, address_size_line;
 
 	struct ptx_item *items; /* in the order of the text */
@@ -174,6 +176,29 @@ void ptx_release(struct ptx_module *module);
 const struct ptx_item *ptx_find(const struct ptx_module *module,
 				const char *name, size_t length);
 
+static inline const struct ptx_item *ptx_named(const struct ptx_module *module,
+					       const char *name)
+{
+	return ptx_find(module, name, strlen(name));
+}
+
+static inline bool ptx_defines(const struct ptx_module *module,
+			       const char *name)
+{
+	const struct ptx_item *item = ptx_named(module, name);
+
+	return item && item->defined;
+}
+
+/* Whether the module has the name, and leaves it to another to define. */
+static inline bool ptx_imports(const struct ptx_module *module,
+			       const char *name)
+{
+	const struct ptx_item *item = ptx_named(module, name);
+
+	return item && !item->defined;
+}
+
 /* The name that ".file @number" gives, or NULL. */
 const char *ptx_file_name(const struct ptx_module *module, uint32_t number);
 
@@ -184,21 +209,5 @@ bool ptx_signatures_match(const struct ptx_signature *a,
 /* Writes "(.u32) name(.u64, .b8[16])", cut to fit, and returns @buffer. */
 char *ptx_signature_format(char *buffer, size_t size, const char *name,
 			   const struct ptx_signature *signature);
-
-typedef int ptx_visitor(void *context, const char *name, size_t length);
-
-/**
- * ptx_visit_references() - report the names that an item mentions
- *
- * Calls @visit for each identifier among the operands of a body or in an
- * initialiser, and for the target of an alias. Opcodes and names that start
- * with "%" are left out; labels and local variables are not. Names are not
- * terminated and may repeat.
- *
- * Return: 0, or the first other value that @visit returned.
- */
-int ptx_visit_references(const struct ptx_module *module,
-			 const struct ptx_item *item, ptx_visitor *visit,
-			 void *context);
 
 #endif

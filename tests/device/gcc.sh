@@ -333,7 +333,7 @@ test_fortran_units_of_offloaded_code_are_not_buffered() {
 	need_toolchain
 	printf 'write (10, "(a)") "kept"\ncall abort\nend\n' >region.f90
 	nvptx-none-gfortran -c region.f90
-	"$PTXIO_BUILD/lib/ptxio/offload-link" rename region.o
+	"$PTXIO_BUILD/lib/ptxio/ptxio-link" offload-object region.o region.o
 	ptxio-cc nvptx-none-gfortran region.o -o region
 	expect_status 127 launch region
 	expect_lines fort.10 kept

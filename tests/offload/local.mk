@@ -27,8 +27,8 @@ examples/offload/rings: examples/offload/rings.c
 examples/offload/heat: OFFLOAD_WITH = gfortran -fopenmp
 examples/offload/primes: OFFLOAD_WITH = gcc -fopenmp
 examples/offload/rings: OFFLOAD_WITH = gcc -fopenacc
-$(OFFLOAD_EXAMPLES): $(PTXIO_CC_DEPENDS) $(offloadexec_PROGRAMS) \
-		$(offloadexec_LIBRARIES) $(offload_DATA) $(pkgdata_DATA) \
+$(OFFLOAD_EXAMPLES): $(PTXIO_CC_DEPENDS) $(LINK_TOOL) \
+		$(offloadexec_LIBRARIES) $(offload_DATA) \
 		$(nobase_dist_offload_DATA)
 	@$(MKDIR_P) $(@D)
 	$(AM_V_GEN)bin/ptxio-cc $(OFFLOAD_WITH) -O2 -Wall \

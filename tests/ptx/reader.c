@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "src/ptx/parser.h"
+#include "src/ptx/walk.h"
 #include "tests/sim/harness.h"
 
 static const char sample[] =
@@ -102,7 +102,7 @@ static void references_leave_out_opcodes(STATE)
 	ptx_visit_references(&module, item("stop"), collect, names);
 	ptx_visit_references(&module, item("other"), collect, names);
 	ptx_visit_references(&module, item("link"), collect, names);
-	assert_string_equal(names, "low grid put again stop generic more ");
+	assert_string_equal(names, "low grid put again stop more ");
 }
 
 static void a_mark_and_crlf_change_nothing(STATE)

@@ -1,0 +1,11 @@
+/* Pass: lets the library's __main kernel call the program's main. */
+#ifndef PTXIO_LINKER_START_UP_H
+#define PTXIO_LINKER_START_UP_H
+
+#include "host/linker/program.h"
+
+/* If there is a main and no __main, adds what ties it to the library's. */
+int ptxio_add_start_up(struct ptxio_program *program,
+		       struct ptxio_error *error);
+
+#endif
