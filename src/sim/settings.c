@@ -80,6 +80,8 @@ bool sim_read_settings(struct sim_settings *settings)
 			 &settings->devices) ||
 	    !read_number("PTXIO_SIM_ARCH", 30, 129, &settings->arch) ||
 	    !read_number("PTXIO_SIM_SEED", 0, UINT64_MAX, &settings->seed) ||
+	    !read_number("PTXIO_SIM_PATIENCE", 0, UINT32_MAX,
+			 &settings->patience) ||
 	    !read_choice("PTXIO_SIM_MEMORY_MODEL", "strong|weak", &model) ||
 	    !read_choice("PTXIO_SIM_SCHEDULE",
 			 "auto|lockstep|independent|adversarial", &schedule))

@@ -32,6 +32,7 @@ enum sim_schedule {
 
 struct sim_settings {
 	uint64_t memory, devices, arch, seed;
+	uint64_t patience; /* in queries by the host; 0 has no end */
 	enum sim_schedule schedule;
 	bool weak_memory;
 	bool blocking_launch;

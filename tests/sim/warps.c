@@ -171,6 +171,36 @@ static void nor_is_a_lock_that_the_host_holds(STATE)
 	assert_int_equal(words[2], 1);
 }
 
+/* Half the lanes wait for the host, and the others for those. */
+static void launch_waiters(void)
+{
+	launch(load_kernel(HEADER KERNEL(
+		       "setp.lt.u32 q, id, 32; selp.b64 x, host, data, q;"
+		       "wait: ld.volatile.u32 a, [x]; setp.eq.u32 p, a, 0;"
+		       "@p bra wait; st.volatile.u32 [data], 1;")),
+	       1, 64, NULL);
+}
+
+static void patience_with_the_host_is_counted_in_queries(STATE)
+{
+	restart("PATIENCE=10");
+	launch_waiters();
+	for (int i = 0; i < 9; i++) {
+		usleep(10000);
+		assert_int_equal(cuStreamQuery(NULL), CUDA_ERROR_NOT_READY);
+	}
+	usleep(100000);
+	*device.mapped = 1;
+	CHECK(finish());
+
+	restart("PATIENCE=10");
+	launch_waiters();
+	while (cuStreamQuery(NULL) == CUDA_ERROR_NOT_READY)
+		usleep(100);
+	assert_int_equal(finish(), CUDA_ERROR_LAUNCH_TIMEOUT);
+	expect_log("deadlock: every thread waits, and the host");
+}
+
 static void a_copy_lands_when_its_group_is_awaited(STATE)
 {
 	device.words[2] = 0x0807060504030201;
@@ -419,6 +449,7 @@ int main(void)
 		DEVICE_TEST(in_lockstep_that_lock_is_a_deadlock),
 		DEVICE_TEST(a_slow_holder_is_no_deadlock),
 		DEVICE_TEST(nor_is_a_lock_that_the_host_holds),
+		DEVICE_TEST(patience_with_the_host_is_counted_in_queries),
 		DEVICE_TEST(a_copy_lands_when_its_group_is_awaited),
 		DEVICE_TEST(any_number_of_copies_may_be_under_way),
 		DEVICE_TEST(a_phase_awaits_arrivals_and_bytes),

@@ -176,6 +176,9 @@ CUresult cuStreamQuery(CUstream handle)
 {
 	ENTER_STREAM(stream, handle);
 
+	/* Pairs with the load in watch_the_host(). */
+	__atomic_fetch_add(&stream->context->machine.queries, 1,
+			   __ATOMIC_RELEASE);
 	return sim_poll_stream(stream) ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
 }
 

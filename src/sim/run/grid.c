@@ -346,6 +346,34 @@ static void watch_for_deadlock(struct sim_machine *machine)
 	}
 }
 
+/*
+ * Finds a deadlock without the clock: all threads wait, the host makes as many
+ * queries as the settings allow, and each thread then looks again in vain.
+ */
+static void watch_the_host(struct sim_machine *machine)
+{
+	uint64_t queries = __atomic_load_n(&machine->queries, __ATOMIC_ACQUIRE);
+
+	if (machine->quiet_progress != machine->progress) {
+		machine->quiet_progress = machine->progress;
+		machine->last_query = 0;
+		machine->last_look = false;
+	}
+	if (!machine->grids || !all_stalled(machine))
+		return;
+	if (machine->last_look) {
+		sim_fault_deadlock(machine, NULL,
+				   "every thread waits, and the host has "
+				   "answered none within PTXIO_SIM_PATIENCE");
+	} else if (!machine->last_query) {
+		machine->last_query = queries + machine->settings->patience;
+	} else if (queries >= machine->last_query) {
+		/* This forgets which lanes were found stuck. */
+		machine->quiet_progress = ++machine->progress;
+		machine->last_look = true;
+	}
+}
+
 uint64_t sim_run_round(struct sim_machine *machine)
 {
 	uint64_t wake = SIM_NEVER;
@@ -366,6 +394,9 @@ uint64_t sim_run_round(struct sim_machine *machine)
 			sim_stop_grid(grid);
 		}
 	}
-	watch_for_deadlock(machine);
+	if (machine->settings->patience)
+		watch_the_host(machine);
+	else
+		watch_for_deadlock(machine);
 	return wake;
 }

@@ -162,7 +162,10 @@ struct sim_machine {
 	uint64_t now;	   /* nanoseconds, or 0 if not read lately */
 	uint64_t progress; /* counts what other threads could be waiting for */
 	uint64_t quiet_progress, quiet_since;
-	bool worked; /* in the last round, as opposed to waiting */
+	uint64_t queries;    /* of its streams, by the host's threads */
+	uint64_t last_query; /* that a stall may last until, or 0 */
+	bool last_look;	     /* that query has come */
+	bool worked;	     /* in the last round, as opposed to waiting */
 	uint64_t mark;
 };
 

@@ -177,7 +177,10 @@ static void note_wait(struct sim_warp *warp, enum sim_stop stop, int64_t spent)
 		machine->worked = true;
 		return;
 	}
-	if (stop == SIM_OUT_OF_FUEL || stop == SIM_POLLED_HOST)
+	if (machine->settings->patience &&
+	    (stop == SIM_POLLED_HOST || stop == SIM_POLLED_DEVICE))
+		note_stall(warp, holds_others ? warp->live : warp->active);
+	else if (stop == SIM_OUT_OF_FUEL || stop == SIM_POLLED_HOST)
 		machine->progress++;
 	machine->worked |= spent > TIGHT_LOOP;
 	if (stop == SIM_LOCK_BUSY ||
