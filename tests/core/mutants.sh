@@ -5,7 +5,10 @@
 
 export PTXIO_DEVICE=sim PTXIO_SIM_MEMORY_MODEL=weak
 export PTXIO_SIM_SCHEDULE=adversarial
-readonly tries=300
+# The launcher sweeps the slots between its queries, so a mutant that waits this
+# long will never be answered. The simulator reports that as a deadlock.
+export PTXIO_SIM_PATIENCE=100
+readonly tries=300 timed_out=124
 
 # unpack SYMBOL: saves the modules that the launcher would link for $program.
 # $unit is the one that defines the symbol, and original.ptx a copy of it.
@@ -17,46 +20,62 @@ unpack() {
 	cp "$unit" original.ptx
 }
 
-# The checks. Each takes a time limit, and runs ./mutant.
+# The checks. Each runs ./mutant, and fails with the launcher's status or at a wrong result.
 
 # With 15 slots, the lanes of one warp contend for them too.
 divergent_calls() {
 	make_records 256
-	nvptx-run --timeout "$1" --chunk-size 2M --grid 2 --block 128 \
+	nvptx-run --timeout 200 --chunk-size 2M --grid 2 --block 128 \
 		mutant diverge <records >out && cmp records out
 }
 
 environment() {
 	# shellcheck disable=SC2046 # One word each.
 	env $(seq 0 63 | sed 's/.*/V&=&/') \
-		nvptx-run --timeout "$1" --grid 8 --block 8 mutant environment
+		nvptx-run --timeout 200 --grid 8 --block 8 mutant environment
 }
 
+# One thread returns 5.
 exit_handler() {
-	nvptx-run --timeout "$1" --block 192 mutant | tail -n 1 >out
-	expect_equal "$(cat out)" 'at exit 192'
+	local status=0
+	nvptx-run --timeout 200 --block 192 mutant >out || status=$?
+	[[ $status = [05] ]] || return $status
+	expect_equal "$(tail -n 1 out), status $status" 'at exit 192, status 5'
 }
 
-# works CHECK SED_SCRIPT SECONDS
-works() {
+# run_mutant CHECK SED_SCRIPT: sets $status.
+run_mutant() {
 	sed -E "$2" original.ptx >"$unit"
 	sed -zn 'w mutant' image/*.ptx
-	("$1" "$3") >log 2>&1
+	status=0
+	("$1") >log 2>&1 || status=$?
 }
 
-# expect_caught CHECK SED_SCRIPT: with some seed the mutant fails, and the
-# original does not. A mutant may hang, so it gets a few times the original's time.
+expect_the_original_to_work() {
+	run_mutant "$1" ''
+	[ "$status" -eq 0 ] || fail "the original fails: $(cat log)"
+}
+
+# A fault or a deadlock that the simulator reports, a failed assertion and wrong
+# output are evidence. A busy machine can cause a time-out or a kill.
+expect_evidence() {
+	[ "$status" -ne $timed_out ] || fail "a time-out shows nothing: $(cat log)"
+	expect_no_match log 'JIT|^nvptx-run: mutant'
+	expect_match log "error getting kernel result| aborted: | differ: |^cmp: EOF|^got '"
+}
+
+# expect_caught CHECK SED_SCRIPT: with some seed the mutant goes wrong, and the
+# original does not.
 expect_caught() {
-	local seed limit began=${EPOCHREALTIME/./}
-	works "$1" '' 200 || fail "the original fails: $(cat log)"
-	limit=$((5 * (${EPOCHREALTIME/./} - began) + 500000))e-6
+	local seed status
 	for seed in $(seq $tries); do
 		export PTXIO_SIM_SEED=$seed
-		works "$@" "$limit" && continue
+		run_mutant "$@"
 		! cmp -s original.ptx "$unit" || fail "'$2' changes nothing"
-		expect_no_match log 'JIT|^nvptx-run: mutant'
+		[ "$status" -ne 0 ] || continue
+		expect_evidence
 		echo "# ${program##*/}, ${2:0:20}, seed $seed: $(sed 2q log | tail -n 1)" >&3
-		works "$1" '' 200 || fail "the original fails: $(cat log)"
+		expect_the_original_to_work "$1"
 		return
 	done
 	fail "'$2' went unnoticed"
@@ -122,6 +141,25 @@ test_an_atomic_on_mapped_memory_is_caught() {
 	unpack ptxio_library_channel
 	expect_caught divergent_calls \
 		's/st\.volatile\.u32 (.*);/{ .reg .b32 old; atom.exch.b32 old, \1; }/'
+}
+
+# These stand in for a check, on a machine that is too busy or out of memory.
+too_slow() {
+	cmp -s original.ptx "$unit" || return $timed_out
+}
+
+killed() {
+	cmp -s original.ptx "$unit" || return 137
+}
+
+test_a_time_out_or_a_kill_is_no_catch() {
+	local program=$new
+	unpack ptxio_library_channel
+	in_subshell() { ("$@"); }
+	expect_status 1 in_subshell expect_caught too_slow 1d
+	expect_match err 'a time-out shows nothing'
+	expect_status 1 in_subshell expect_caught killed 1d
+	expect_match err 'log does not match'
 }
 
 run_tests "$@" 3>&1
