@@ -24,7 +24,9 @@ SIM_FILES = \
 	src/sim/decode/data.c \
 	src/sim/decode/decoder.h \
 	src/sim/decode/emit.c \
+	src/sim/decode/finish.c \
 	src/sim/decode/forms.c \
+	src/sim/decode/frame.c \
 	src/sim/decode/lower-arithmetic.c \
 	src/sim/decode/lower-control.c \
 	src/sim/decode/lower-memory.c \
@@ -34,6 +36,7 @@ SIM_FILES = \
 	src/sim/driver/allocate.c \
 	src/sim/driver/context.c \
 	src/sim/driver/copy.c \
+	src/sim/driver/current.c \
 	src/sim/driver/device.c \
 	src/sim/driver/driver.h \
 	src/sim/driver/jit.c \
@@ -52,6 +55,7 @@ SIM_FILES = \
 	src/sim/memory.c \
 	src/sim/memory.h \
 	src/sim/operations.h \
+	src/sim/program.c \
 	src/sim/program.h \
 	src/sim/run/access.c \
 	src/sim/run/async.c \
@@ -72,6 +76,7 @@ SIM_FILES = \
 	src/sim/run/scalar.c \
 	src/sim/run/schedule.c \
 	src/sim/run/simt.c \
+	src/sim/run/space.h \
 	src/sim/run/stack.c \
 	src/sim/run/weak.c \
 	src/sim/run/weak.h \

@@ -72,10 +72,19 @@ typedef enum sim_stop sim_effect(struct sim_thread *thread,
 /* Each of @lanes is at its own instruction, of the same mnemonic. */
 typedef enum sim_stop sim_collective(struct sim_warp *warp, uint32_t lanes);
 
+/* What the checks of operands and targets need to know about a form. */
+enum sim_form_trait {
+	SIM_READS_SPECIALS = 1,	 /* such as %tid */
+	SIM_TAKES_ADDRESSES = 2, /* of any variable or function */
+	SIM_CONVERTS_ADDRESSES = 4,
+	SIM_EXCHANGES = 8, /* between lanes, and so needs .sync from sm_70 on */
+};
+
 /* A family of PTX instructions, and how to run it. */
 struct sim_form {
 	const char *opcodes, *modifiers, *types, *operands;
 	sim_lowering *lower; /* NULL: one instruction with these operands */
+	unsigned int traits;
 	enum sim_op op;
 	int variant; /* for implementations that serve several forms */
 	sim_computation *compute;

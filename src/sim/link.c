@@ -1,8 +1,5 @@
 /* Turns PTX modules into a program, step by step. */
 #include <errno.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "src/sim/decode/decoder.h"
 
@@ -28,40 +25,6 @@ static const char runtime_text[] =
 	".weak .func __assertfail(.reg .b64 text, .reg .b64 file,\n"
 	"	.reg .b32 line, .reg .b64 function, .reg .b64 width)\n"
 	"{ runtime.assert text, file, line, function; }\n";
-
-void sim_link_error(struct sim_program *program, CUresult status,
-		    const struct sim_unit *unit, unsigned int line,
-		    const char *format, ...)
-{
-	size_t used = strlen(program->errors), room;
-	char message[768];
-	va_list args;
-	int size;
-
-	if (!program->status)
-		program->status = status;
-	va_start(args, format);
-	vsnprintf(message, sizeof(message), format, args);
-	va_end(args);
-	room = sizeof(program->errors) - used;
-	size = unit ? snprintf(program->errors + used, room,
-			       "%.256s, line %u: error: %s\n", unit->name, line,
-			       message) :
-		      snprintf(program->errors + used, room, "error: %s\n",
-			       message);
-	if ((size_t)size >= room)
-		program->errors[used] = '\0';
-}
-
-void *sim_program_alloc(struct sim_program *program, size_t size)
-{
-	void *memory = ptx_arena_alloc(&program->arena, size);
-
-	if (!memory)
-		sim_link_error(program, CUDA_ERROR_OUT_OF_MEMORY, NULL, 0,
-			       "out of memory");
-	return memory;
-}
 
 /* The PTX version that introduced a target, or 0 if there is no such target. */
 static unsigned int first_version_with(unsigned int target)
@@ -237,21 +200,4 @@ CUresult sim_link(struct sim_program *program, const struct sim_source *sources,
 	if (!program->status)
 		sim_check_symbols(program);
 	return program->status;
-}
-
-void sim_program_release(struct sim_program *program)
-{
-	for (struct sim_symbol *symbol = program->symbols; symbol;
-	     symbol = symbol->next) {
-		if (symbol->region)
-			sim_free(symbol->region);
-		if (symbol->function)
-			free(symbol->function->joins);
-	}
-	for (size_t i = 0; i < program->unit_count; i++)
-		ptx_release(&program->units[i].module);
-	free((void *)program->functions);
-	ptx_table_release(&program->globals);
-	ptx_table_release(&program->mnemonics);
-	ptx_arena_release(&program->arena);
 }

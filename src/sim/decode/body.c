@@ -289,7 +289,9 @@ void sim_decode(struct sim_program *program, struct sim_symbol *symbol)
 	const struct ptx_item *item = symbol->item;
 	struct sim_decoder decoder = { .program = program,
 				       .symbol = symbol,
-				       .function = symbol->function };
+				       .function = symbol->function,
+				       .forms = sim_forms,
+				       .form_count = sim_form_count };
 	struct ptx_parser *parser = &decoder.parser;
 	struct ptx_diagnostic error;
 

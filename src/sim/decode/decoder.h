@@ -50,6 +50,9 @@ struct sim_decoder {
 	struct sim_symbol *symbol;
 	struct sim_function *function;
 	struct ptx_arena scratch;
+	/* The instruction set. Its rows name code that looks up other rows. */
+	const struct sim_form *forms;
+	size_t form_count;
 
 	struct ptx_table names, ranges, labels, constant_slots;
 	struct sim_scope *scopes;
@@ -98,8 +101,17 @@ void sim_read_initialiser(struct sim_decoder *decoder,
 /* A literal's bits as a value of @type. */
 uint64_t sim_read_literal(struct sim_decoder *decoder, enum ptx_type type);
 
-/* names.c */
+/* frame.c */
 void *sim_scratch(struct sim_decoder *decoder, size_t size);
+/* Takes @count slots or instructions from the program's allowance. */
+void sim_spend(struct sim_decoder *decoder, uint64_t count);
+sim_slot sim_new_slots(struct sim_decoder *decoder, uint64_t count);
+uint32_t sim_new_local(struct sim_decoder *decoder, uint64_t size,
+		       uint32_t align);
+sim_slot sim_temporary(struct sim_decoder *decoder);
+sim_slot sim_constant(struct sim_decoder *decoder, uint64_t bits);
+
+/* names.c */
 void sim_open_scope(struct sim_decoder *decoder);
 void sim_close_scope(struct sim_decoder *decoder);
 /* NULL after an error. */
@@ -117,8 +129,6 @@ struct sim_label *sim_find_label(struct sim_decoder *decoder,
 				 const struct ptx_token *name, uint32_t scope);
 
 /* emit.c */
-/* Takes @count slots or instructions from the program's allowance. */
-void sim_spend(struct sim_decoder *decoder, uint64_t count);
 /* The instruction returned is valid until the next is emitted. */
 struct sim_insn *sim_emit(struct sim_decoder *decoder, enum sim_op op,
 			  sim_slot d, sim_slot a, sim_slot b);
@@ -137,11 +147,8 @@ void sim_emit_jump(struct sim_decoder *decoder, enum sim_op op,
 /* Emits the mnemonic's own operation on the slots d, a, b, c and e. */
 struct sim_insn *sim_emit_form(struct sim_decoder *decoder,
 			       const sim_slot slots[5]);
-sim_slot sim_new_slots(struct sim_decoder *decoder, uint64_t count);
-uint32_t sim_new_local(struct sim_decoder *decoder, uint64_t size,
-		       uint32_t align);
-sim_slot sim_temporary(struct sim_decoder *decoder);
-sim_slot sim_constant(struct sim_decoder *decoder, uint64_t bits);
+
+/* finish.c */
 void sim_finish_function(struct sim_decoder *decoder);
 
 static inline uint64_t sim_slots_for(const struct ptx_variable *variable)

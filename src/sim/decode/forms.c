@@ -43,7 +43,8 @@
 #define PACKED(name, count) \
 	.compute = sim_packed, .variant = SIM_PACKED_##name | (count)
 #define ATOM LOWER(atomic), .effect = sim_atomic
-#define EXCHANGE(name) LOWER(exchange), .collective = sim_##name
+#define EXCHANGE(name) \
+	LOWER(exchange), .traits = SIM_EXCHANGES, .collective = sim_##name
 
 /* clang-format off */
 #define VIDEO(opcode, name) \
@@ -93,7 +94,8 @@
 
 const struct sim_form sim_forms[] = {
 	/* Data movement */
-	{ "mov", "v2|v4?", SCALARS "|b128|pred", "", LOWER(move) },
+	{ "mov", "v2|v4?", SCALARS "|b128|pred", "", LOWER(move),
+	  .traits = SIM_READS_SPECIALS | SIM_TAKES_ADDRESSES },
 	{ "ld", VECTOR "weak? const|local|param|shared ca|cg|cs|lu|cv?",
 	  IN_MEMORY, "", LOWER(load) },
 	{ "ld", VECTOR HINTS PREFETCH "weak? global? ca|cg|cs|lu|cv?",
@@ -115,7 +117,7 @@ const struct sim_form sim_forms[] = {
 	{ "st", VECTOR HINTS "relaxed|release mmio? " SCOPE " global|shared?",
 	  IN_MEMORY, "", LOWER(store), .effect = sim_ordered_store },
 	{ "cvta", "to? const|global|local|param|shared", "u64", "tt",
-	  LOWER(cvta) },
+	  LOWER(cvta), .traits = SIM_CONVERTS_ADDRESSES },
 	{ "isspacep", "const|global|local|param|shared", "", "pl",
 	  .compute = sim_is_in_space },
 	{ "prefetch", "global|local? L1|L2|L2::evict_last|L2::evict_normal", "",
@@ -151,7 +153,8 @@ const struct sim_form sim_forms[] = {
 	  "f32|f64", "pt", .compute = sim_classify },
 
 	/* Conversion */
-	{ "cvt", "", ALL_INTEGERS " " ALL_INTEGERS, "", LOWER(integer_convert) },
+	{ "cvt", "", ALL_INTEGERS " " ALL_INTEGERS, "", LOWER(integer_convert),
+	  .traits = SIM_READS_SPECIALS },
 	{ "cvt", ROUND "|rni|rzi|rmi|rpi? ftz? sat?",
 	  CONVERTIBLE " " CONVERTIBLE, "", LOWER(convert),
 	  .compute = sim_convert },

@@ -154,10 +154,11 @@ static bool split(struct spelling *spelling, const char *text)
 	return true;
 }
 
-static const struct sim_form *find_form(const struct spelling *spelling)
+static const struct sim_form *find_form(const struct sim_decoder *decoder,
+					const struct spelling *spelling)
 {
-	for (size_t i = 0; i < sim_form_count; i++) {
-		const struct sim_form *form = &sim_forms[i];
+	for (size_t i = 0; i < decoder->form_count; i++) {
+		const struct sim_form *form = &decoder->forms[i];
 
 		if (sim_list_has(form->opcodes, spelling->opcode.text,
 				 spelling->opcode.length) &&
@@ -248,7 +249,7 @@ const struct sim_mnemonic *sim_find_mnemonic(struct sim_decoder *decoder,
 	mnemonic->text = memcpy(mnemonic + 1, text, length);
 	if (!split(&spelling, mnemonic->text))
 		return NULL;
-	mnemonic->form = find_form(&spelling);
+	mnemonic->form = find_form(decoder, &spelling);
 	if (!mnemonic->form)
 		return NULL;
 	describe(mnemonic, &spelling);
@@ -262,8 +263,7 @@ const struct sim_mnemonic *sim_find_mnemonic(struct sim_decoder *decoder,
 
 static bool is_unsynchronised(const struct sim_mnemonic *mnemonic)
 {
-	return mnemonic->form->lower == sim_lower_exchange &&
-	       !HAS(mnemonic, sync);
+	return mnemonic->form->traits & SIM_EXCHANGES && !HAS(mnemonic, sync);
 }
 
 static void check_target(struct sim_decoder *decoder,

@@ -3,12 +3,6 @@
 
 #include "src/sim/decode/decoder.h"
 
-void *sim_scratch(struct sim_decoder *decoder, size_t size)
-{
-	return ptx_allocated(&decoder->parser,
-			     ptx_arena_alloc(&decoder->scratch, size));
-}
-
 void sim_open_scope(struct sim_decoder *decoder)
 {
 	struct sim_scope *scope = ptx_allocated(

@@ -183,18 +183,12 @@ static struct location read_location(struct sim_decoder *decoder,
 	return location;
 }
 
-static bool is_move(const struct sim_decoder *decoder)
-{
-	return decoder->mnemonic->form->lower == sim_lower_move;
-}
-
 static sim_slot special_as_value(struct sim_decoder *decoder)
 {
 	struct ptx_token name = decoder->parser.token;
 	sim_slot special = *name.text == '%' ? read_special(decoder) : 0;
 
-	if (special && !is_move(decoder) &&
-	    decoder->mnemonic->form->lower != sim_lower_integer_convert)
+	if (special && !(decoder->mnemonic->form->traits & SIM_READS_SPECIALS))
 		ptx_fail_at(&decoder->parser, name.line,
 			    "only mov and cvt can read '%.*s'",
 			    PTX_QUOTE(name));
@@ -208,10 +202,11 @@ static sim_slot address_as_value(struct sim_decoder *decoder,
 	struct ptx_token name = decoder->parser.token;
 	struct location location = read_location(decoder, binding);
 	sim_slot offset = sim_constant(decoder, location.offset);
-	bool converts =
-		mnemonic->form->lower == sim_lower_cvta && !HAS(mnemonic, to);
+	bool converts = mnemonic->form->traits & SIM_CONVERTS_ADDRESSES &&
+			!HAS(mnemonic, to);
 
-	if (location.space && !is_move(decoder) && !converts)
+	if (location.space && !(mnemonic->form->traits & SIM_TAKES_ADDRESSES) &&
+	    !converts)
 		ptx_fail_at(&decoder->parser, name.line,
 			    "only mov and cvta can take the address of '%.*s'",
 			    PTX_QUOTE(name));

@@ -1,71 +1,13 @@
-/* Contexts, their limits, and each thread's stack of current ones. */
+/* Creating and destroying contexts, and their limits. */
 #include <stdlib.h>
 
 #include "src/sim/driver/driver.h"
-
-#define MAX_CONTEXT_STACK 64
 
 static const size_t default_limits[SIM_LIMIT_COUNT] = {
 	[CU_LIMIT_STACK_SIZE] = 1024,
 	[CU_LIMIT_PRINTF_FIFO_SIZE] = 1 << 20,
 	[CU_LIMIT_MALLOC_HEAP_SIZE] = 8 << 20,
 };
-
-static _Thread_local CUcontext current[MAX_CONTEXT_STACK];
-static _Thread_local unsigned int current_count;
-
-static CUresult check_context(CUcontext context)
-{
-	CUresult status = sim_check_initialised();
-
-	if (status || sim_is_primary(context))
-		return status;
-	return sim_has_handle(sim_driver.contexts, context) ?
-		       CUDA_SUCCESS :
-		       CUDA_ERROR_INVALID_CONTEXT;
-}
-
-static CUcontext top_context(void)
-{
-	return current_count ? current[current_count - 1] : NULL;
-}
-
-/* NULL stands for the current context. */
-static CUresult find_active(CUcontext *context)
-{
-	CUresult status = sim_check_initialised();
-
-	if (!*context)
-		*context = top_context();
-	if (status || sim_has_handle(sim_driver.contexts, *context))
-		return status;
-	return *context ? CUDA_ERROR_CONTEXT_IS_DESTROYED :
-			  CUDA_ERROR_INVALID_CONTEXT;
-}
-
-CUresult sim_current_context(CUcontext *context)
-{
-	CUresult status;
-
-	*context = NULL;
-	status = find_active(context);
-	return status ? status : (*context)->error;
-}
-
-uint64_t sim_free_memory(CUcontext context)
-{
-	return sim_driver.settings.memory -
-	       sim_driver.devices[context->device].memory_used;
-}
-
-bool sim_charge(CUcontext context, int64_t size)
-{
-	if (size > 0 && (uint64_t)size > sim_free_memory(context))
-		return false;
-	context->memory_used += size;
-	sim_driver.devices[context->device].memory_used += size;
-	return true;
-}
 
 static CUresult set_limit(CUcontext context, CUlimit limit, size_t value)
 {
@@ -129,16 +71,18 @@ CUresult cuCtxCreate_v2(CUcontext *result, unsigned int flags, CUdevice device)
 	CUcontext context;
 
 	if (!result || sim_check_context_flags(flags) ||
-	    current_count == MAX_CONTEXT_STACK)
+	    !sim_can_push_context())
 		return CUDA_ERROR_INVALID_VALUE;
 	context = malloc(sizeof(*context));
 	status = context ? sim_open_context(context, device) :
 			   CUDA_ERROR_OUT_OF_MEMORY;
-	if (status)
+	if (status) {
 		free(context);
-	else
-		*result = current[current_count++] = context;
-	return status;
+		return status;
+	}
+	sim_push_context(context);
+	*result = context;
+	return CUDA_SUCCESS;
 }
 
 CUresult cuCtxCreate_v3(CUcontext *context,
@@ -158,72 +102,15 @@ CUresult cuCtxCreate_v4(CUcontext *context,
 
 CUresult cuCtxDestroy_v2(CUcontext context)
 {
-	SIM_LOCKED(context ? check_context(context) : CUDA_ERROR_INVALID_VALUE);
+	SIM_LOCKED(context ? sim_check_context(context) :
+			     CUDA_ERROR_INVALID_VALUE);
 
 	if (sim_is_primary(context))
 		return CUDA_ERROR_INVALID_CONTEXT;
-	if (top_context() == context)
-		current_count--;
+	sim_pop_if_current(context);
 	sim_close_context(context);
 	free(context);
 	return CUDA_SUCCESS;
-}
-
-CUresult cuCtxGetCurrent(CUcontext *context)
-{
-	SIM_ENTER();
-
-	if (!context)
-		return CUDA_ERROR_INVALID_VALUE;
-	*context = top_context();
-	return CUDA_SUCCESS;
-}
-
-CUresult cuCtxSetCurrent(CUcontext context)
-{
-	SIM_LOCKED(context ? check_context(context) : sim_check_initialised());
-
-	current_count -= current_count > 0;
-	if (context)
-		current[current_count++] = context;
-	return CUDA_SUCCESS;
-}
-
-CUresult cuCtxPushCurrent_v2(CUcontext context)
-{
-	SIM_LOCKED(check_context(context));
-
-	if (current_count == MAX_CONTEXT_STACK)
-		return CUDA_ERROR_INVALID_VALUE;
-	current[current_count++] = context;
-	return CUDA_SUCCESS;
-}
-
-CUresult cuCtxPopCurrent_v2(CUcontext *context)
-{
-	SIM_ENTER();
-
-	if (!current_count)
-		return CUDA_ERROR_INVALID_CONTEXT;
-	if (context)
-		*context = top_context();
-	current_count--;
-	return CUDA_SUCCESS;
-}
-
-CUresult cuCtxGetDevice_v2(CUdevice *device, CUcontext context)
-{
-	SIM_LOCKED(check_context(context ? context : top_context()));
-
-	if (!device)
-		return CUDA_ERROR_INVALID_VALUE;
-	*device = (context ? context : top_context())->device;
-	return CUDA_SUCCESS;
-}
-
-CUresult cuCtxGetDevice(CUdevice *device)
-{
-	return cuCtxGetDevice_v2(device, NULL);
 }
 
 CUresult cuCtxGetLimit(size_t *value, CUlimit limit)
@@ -254,16 +141,4 @@ CUresult cuCtxSetLimit(CUlimit limit, size_t value)
 					   !!context->machine.output.ring)
 		return CUDA_ERROR_INVALID_VALUE;
 	return set_limit(context, limit, value);
-}
-
-CUresult cuCtxSynchronize_v2(CUcontext context)
-{
-	SIM_LOCKED(find_active(&context));
-
-	return sim_await_context(context);
-}
-
-CUresult cuCtxSynchronize(void)
-{
-	return cuCtxSynchronize_v2(NULL);
 }

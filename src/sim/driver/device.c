@@ -11,6 +11,8 @@ struct sim_driver sim_driver = {
 	.work_done = PTHREAD_COND_INITIALIZER,
 };
 
+_Thread_local bool sim_thread_in_callback;
+
 int sim_lock(void)
 {
 	return pthread_mutex_lock(&sim_driver.lock);
@@ -57,6 +59,29 @@ bool sim_has_handle(struct sim_handle *list, const void *handle)
 	while (list && list != handle)
 		list = list->next;
 	return list;
+}
+
+uint64_t sim_free_memory(CUcontext context)
+{
+	return sim_driver.settings.memory -
+	       sim_driver.devices[context->device].memory_used;
+}
+
+bool sim_charge(CUcontext context, int64_t size)
+{
+	if (size > 0 && (uint64_t)size > sim_free_memory(context))
+		return false;
+	context->memory_used += size;
+	sim_driver.devices[context->device].memory_used += size;
+	return true;
+}
+
+bool sim_is_primary(CUcontext context)
+{
+	for (size_t i = 0; i < sim_driver.settings.devices; i++)
+		if (context == &sim_driver.devices[i].primary)
+			return true;
+	return false;
 }
 
 CUresult cuInit(unsigned int flags)

@@ -144,29 +144,31 @@ CUresult sim_check_device(CUdevice device);
 void sim_add_handle(struct sim_handle **list, struct sim_handle *handle);
 void sim_remove_handle(struct sim_handle **list, struct sim_handle *handle);
 bool sim_has_handle(struct sim_handle *list, const void *handle);
-
-/* context.c: fails with the context's sticky error, if it has one. */
-CUresult sim_current_context(CUcontext *context);
 uint64_t sim_free_memory(CUcontext context);
 /* Takes memory from the device, or with a negative size returns it. */
 bool sim_charge(CUcontext context, int64_t size);
+bool sim_is_primary(CUcontext context);
+
+/* current.c */
+CUresult sim_check_context(CUcontext context);
+/* Fails with the context's sticky error, if it has one. */
+CUresult sim_current_context(CUcontext *context);
+bool sim_can_push_context(void);
+void sim_push_context(CUcontext context);
+void sim_pop_if_current(CUcontext context);
+
+/* context.c */
 CUresult sim_check_context_flags(unsigned int flags);
 /* These fill and empty a context whose storage is the caller's. */
 CUresult sim_open_context(CUcontext context, CUdevice device);
 void sim_close_context(CUcontext context);
-
-/* primary.c */
-bool sim_is_primary(CUcontext context);
 
 /* allocate.c: the region with the whole range, if the host may name it. */
 const struct sim_region *sim_client_region(uint64_t address, uint64_t size);
 
 /* stream.c */
 CUresult sim_find_stream(CUcontext context, CUstream handle, CUstream *stream);
-/* Frees the destroyed streams whose work is done. */
-void sim_reap_streams(CUcontext context);
 void sim_release_streams(CUcontext context);
-void sim_drop_marker(struct sim_marker *marker);
 
 /* worker.c; the waits release the lock meanwhile. */
 /* Takes over @work and what it owns, even on failure. */
@@ -178,6 +180,9 @@ bool sim_poll_stream(CUstream stream);
 CUresult sim_await_stream(CUstream stream);
 CUresult sim_await_context(CUcontext context);
 CUresult sim_await_marker(CUcontext context, struct sim_marker *marker);
+void sim_drop_marker(struct sim_marker *marker);
+/* Frees the destroyed streams whose work is done. */
+void sim_reap_streams(CUcontext context);
 void sim_stop_worker(CUcontext context);
 void sim_run_transfer(const struct sim_work *work);
 

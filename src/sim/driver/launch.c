@@ -59,6 +59,14 @@ CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute,
 	return CUDA_SUCCESS;
 }
 
+/* All devices are alike, so the current one answers. */
+CUresult cuKernelGetAttribute(int *value, CUfunction_attribute attribute,
+			      CUkernel kernel,
+			      CUdevice device __attribute__((unused)))
+{
+	return cuFuncGetAttribute(value, attribute, (CUfunction)kernel);
+}
+
 CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute,
 			    int value)
 {

@@ -183,14 +183,6 @@ CUresult cuKernelGetFunction(CUfunction *function, CUkernel kernel)
 				    function);
 }
 
-/* All devices are alike, so the current one answers. */
-CUresult cuKernelGetAttribute(int *value, CUfunction_attribute attribute,
-			      CUkernel kernel,
-			      CUdevice device __attribute__((unused)))
-{
-	return cuFuncGetAttribute(value, attribute, (CUfunction)kernel);
-}
-
 CUresult sim_resolve_kernel(CUcontext context, CUfunction *function)
 {
 	CUkernel kernel = (CUkernel)*function;

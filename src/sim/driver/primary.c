@@ -1,14 +1,6 @@
 /* Each device's primary context, which its clients share. */
 #include "src/sim/driver/driver.h"
 
-bool sim_is_primary(CUcontext context)
-{
-	for (size_t i = 0; i < sim_driver.settings.devices; i++)
-		if (context == &sim_driver.devices[i].primary)
-			return true;
-	return false;
-}
-
 static bool is_active(const struct sim_device *device)
 {
 	return sim_has_handle(sim_driver.contexts, &device->primary);

@@ -59,26 +59,6 @@ static CUresult find_any_stream(CUstream handle, CUstream *stream)
 	CUstream stream;             \
 	SIM_LOCKED(find_any_stream(handle, &(stream)))
 
-void sim_drop_marker(struct sim_marker *marker)
-{
-	if (marker && !--marker->references)
-		free(marker);
-}
-
-void sim_reap_streams(CUcontext context)
-{
-	for (CUstream *place = &context->legacy.next; *place;) {
-		CUstream stream = *place;
-
-		if (stream->destroyed && !stream->first && !stream->waiters) {
-			*place = stream->next;
-			free(stream);
-		} else {
-			place = &stream->next;
-		}
-	}
-}
-
 static void destroy_stream(CUstream stream)
 {
 	sim_remove_handle(&sim_driver.streams, &stream->handle);

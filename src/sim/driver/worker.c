@@ -69,6 +69,26 @@ static void hurry_for(CUstream stream)
 		hurry(stream->context);
 }
 
+void sim_drop_marker(struct sim_marker *marker)
+{
+	if (marker && !--marker->references)
+		free(marker);
+}
+
+void sim_reap_streams(CUcontext context)
+{
+	for (CUstream *place = &context->legacy.next; *place;) {
+		CUstream stream = *place;
+
+		if (stream->destroyed && !stream->first && !stream->waiters) {
+			*place = stream->next;
+			free(stream);
+		} else {
+			place = &stream->next;
+		}
+	}
+}
+
 static void free_work(struct sim_work *work)
 {
 	sim_drop_marker(work->marker);
@@ -108,8 +128,6 @@ void sim_run_transfer(const struct sim_work *work)
 			memcpy(to + at, &work->transfer.pattern, step);
 	pthread_mutex_lock(&sim_driver.lock);
 }
-
-_Thread_local bool sim_thread_in_callback;
 
 static void run_callback(CUcontext context, const struct sim_work *work)
 {

@@ -1,6 +1,7 @@
 /* Checked access to memory: loads, stores, atomics and fences. */
 #include "src/sim/run/compute.h"
 #include "src/sim/run/inline.h"
+#include "src/sim/run/space.h"
 #include "src/sim/run/weak.h"
 
 enum intent {
@@ -17,38 +18,9 @@ struct target {
 	unsigned int size;
 };
 
-static enum ptx_space space_of_window(uint64_t address)
-{
-	uint64_t space = (address - SIM_WINDOW_BASE) >> 32;
-
-	return space < PTX_SPACE_COUNT && sim_window(space) ? space :
-							      PTX_GENERIC;
-}
-
 static enum ptx_space space_of(const struct sim_region *region)
 {
 	return region->kind == SIM_CONST_VARIABLE ? PTX_CONST : PTX_GLOBAL;
-}
-
-const struct sim_region *sim_region_for(struct sim_thread *thread,
-					uint64_t address, enum ptx_space space)
-{
-	struct sim_machine *machine = thread->grid->machine;
-
-	switch (space ? space : space_of_window(address)) {
-	case PTX_LOCAL:
-		sim_show_stack(machine, thread);
-		return &sim_window_of(machine, SIM_STACK)[!space];
-	case PTX_PARAM:
-		return &sim_window_of(machine, SIM_PARAMETERS)[!space];
-	case PTX_SHARED:
-		return &sim_window_of(machine,
-				      U32(address) < SIM_DYNAMIC_SHARED_START ?
-					      SIM_STATIC_SHARED :
-					      SIM_DYNAMIC_SHARED)[!space];
-	default:
-		return sim_find_region(address);
-	}
 }
 
 static bool is_reachable(const struct sim_thread *thread,
@@ -243,7 +215,7 @@ void *sim_shared_bytes(struct sim_thread *thread, uint64_t address,
 {
 	struct target target = { .address = address, .size = size };
 
-	if (space || space_of_window(address) == PTX_SHARED)
+	if (space || sim_space_of_window(address) == PTX_SHARED)
 		return locate(thread, &target, space, STORE) ? target.host :
 							       NULL;
 	sim_fault_address(thread, CUDA_ERROR_INVALID_ADDRESS_SPACE,
@@ -473,8 +445,8 @@ SIM_COMPUTATION(sim_is_in_space)
 {
 	const struct sim_region *region;
 
-	if (space_of_window(a))
-		return space_of_window(a) == mnemonic->space;
+	if (sim_space_of_window(a))
+		return sim_space_of_window(a) == mnemonic->space;
 	region = sim_find_region(a);
 	return (region ? space_of(region) : PTX_GLOBAL) == mnemonic->space;
 }

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 
 #include "src/sim/log.h"
-#include "src/sim/run/machine.h"
+#include "src/sim/run/space.h"
 
 /* A deep stack is shown by its two ends. */
 #define INNERMOST_FRAMES 16

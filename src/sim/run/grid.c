@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "src/sim/log.h"
 #include "src/sim/run/weak.h"
@@ -12,21 +11,6 @@
 
 /* How long all warps must be stuck on locks for that to be a deadlock. */
 #define DEADLOCK_PATIENCE 2000000000
-
-uint64_t sim_clock(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000000000ULL + now.tv_nsec;
-}
-
-uint64_t sim_now(struct sim_machine *machine)
-{
-	if (!machine->now)
-		machine->now = sim_clock();
-	return machine->now;
-}
 
 static void show(struct sim_machine *machine, enum sim_region_kind kind,
 		 enum ptx_space space, uint64_t base, uint8_t *host,

@@ -7,6 +7,7 @@
 
 #include <pthread.h>
 #include <stdio.h>
+#include <time.h>
 
 #include "src/sim/program.h"
 #include "src/sim/settings.h"
@@ -186,6 +187,21 @@ static inline void sim_show_stack(struct sim_machine *machine,
 	}
 }
 
+static inline uint64_t sim_clock(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000000000ULL + now.tv_nsec;
+}
+
+static inline uint64_t sim_now(struct sim_machine *machine)
+{
+	if (!machine->now)
+		machine->now = sim_clock();
+	return machine->now;
+}
+
 /* SplitMix64 */
 static inline uint64_t sim_mix(uint64_t value)
 {
@@ -211,8 +227,6 @@ void sim_stop_grid(struct sim_grid *grid);
  * 0 for at once, else a time of sim_clock().
  */
 uint64_t sim_run_round(struct sim_machine *machine);
-uint64_t sim_clock(void);
-uint64_t sim_now(struct sim_machine *machine);
 
 /* schedule.c */
 void sim_run_warp(struct sim_warp *warp);
@@ -246,9 +260,7 @@ struct sim_function *sim_function_at(struct sim_thread *thread,
 				     uint64_t address);
 sim_effect sim_alloca, sim_save_stack, sim_restore_stack;
 
-/* access.c: the region that an address lies in or beside, or NULL */
-const struct sim_region *sim_region_for(struct sim_thread *thread,
-					uint64_t address, enum ptx_space space);
+/* access.c */
 /* Any load or store, where its cached region did not serve. */
 bool sim_load(struct sim_thread *thread, struct sim_insn *insn);
 bool sim_store(struct sim_thread *thread, struct sim_insn *insn);

@@ -1,0 +1,131 @@
+/* Each thread's stack of current contexts. */
+#include "src/sim/driver/driver.h"
+
+#define MAX_CONTEXT_STACK 64
+
+static _Thread_local CUcontext current[MAX_CONTEXT_STACK];
+static _Thread_local unsigned int current_count;
+
+CUresult sim_check_context(CUcontext context)
+{
+	CUresult status = sim_check_initialised();
+
+	if (status || sim_is_primary(context))
+		return status;
+	return sim_has_handle(sim_driver.contexts, context) ?
+		       CUDA_SUCCESS :
+		       CUDA_ERROR_INVALID_CONTEXT;
+}
+
+static CUcontext top_context(void)
+{
+	return current_count ? current[current_count - 1] : NULL;
+}
+
+/* NULL stands for the current context. */
+static CUresult find_active(CUcontext *context)
+{
+	CUresult status = sim_check_initialised();
+
+	if (!*context)
+		*context = top_context();
+	if (status || sim_has_handle(sim_driver.contexts, *context))
+		return status;
+	return *context ? CUDA_ERROR_CONTEXT_IS_DESTROYED :
+			  CUDA_ERROR_INVALID_CONTEXT;
+}
+
+CUresult sim_current_context(CUcontext *context)
+{
+	CUresult status;
+
+	*context = NULL;
+	status = find_active(context);
+	return status ? status : (*context)->error;
+}
+
+bool sim_can_push_context(void)
+{
+	return current_count < MAX_CONTEXT_STACK;
+}
+
+void sim_push_context(CUcontext context)
+{
+	current[current_count++] = context;
+}
+
+void sim_pop_if_current(CUcontext context)
+{
+	if (top_context() == context)
+		current_count--;
+}
+
+CUresult cuCtxGetCurrent(CUcontext *context)
+{
+	SIM_ENTER();
+
+	if (!context)
+		return CUDA_ERROR_INVALID_VALUE;
+	*context = top_context();
+	return CUDA_SUCCESS;
+}
+
+CUresult cuCtxSetCurrent(CUcontext context)
+{
+	SIM_LOCKED(context ? sim_check_context(context) :
+			     sim_check_initialised());
+
+	current_count -= current_count > 0;
+	if (context)
+		sim_push_context(context);
+	return CUDA_SUCCESS;
+}
+
+CUresult cuCtxPushCurrent_v2(CUcontext context)
+{
+	SIM_LOCKED(sim_check_context(context));
+
+	if (!sim_can_push_context())
+		return CUDA_ERROR_INVALID_VALUE;
+	sim_push_context(context);
+	return CUDA_SUCCESS;
+}
+
+CUresult cuCtxPopCurrent_v2(CUcontext *context)
+{
+	SIM_ENTER();
+
+	if (!current_count)
+		return CUDA_ERROR_INVALID_CONTEXT;
+	if (context)
+		*context = top_context();
+	current_count--;
+	return CUDA_SUCCESS;
+}
+
+CUresult cuCtxGetDevice_v2(CUdevice *device, CUcontext context)
+{
+	SIM_LOCKED(sim_check_context(context ? context : top_context()));
+
+	if (!device)
+		return CUDA_ERROR_INVALID_VALUE;
+	*device = (context ? context : top_context())->device;
+	return CUDA_SUCCESS;
+}
+
+CUresult cuCtxGetDevice(CUdevice *device)
+{
+	return cuCtxGetDevice_v2(device, NULL);
+}
+
+CUresult cuCtxSynchronize_v2(CUcontext context)
+{
+	SIM_LOCKED(find_active(&context));
+
+	return sim_await_context(context);
+}
+
+CUresult cuCtxSynchronize(void)
+{
+	return cuCtxSynchronize_v2(NULL);
+}

@@ -1,0 +1,38 @@
+/* Which memory an address means to a thread, in each state space. */
+#ifndef SIM_SPACE_H
+#define SIM_SPACE_H
+
+#include "src/sim/run/machine.h"
+
+static inline enum ptx_space sim_space_of_window(uint64_t address)
+{
+	uint64_t space = (address - SIM_WINDOW_BASE) >> 32;
+
+	return space < PTX_SPACE_COUNT && sim_window(space) ? space :
+							      PTX_GENERIC;
+}
+
+/* The region that an address lies in or beside, or NULL. */
+static inline const struct sim_region *sim_region_for(struct sim_thread *thread,
+						      uint64_t address,
+						      enum ptx_space space)
+{
+	struct sim_machine *machine = thread->grid->machine;
+
+	switch (space ? space : sim_space_of_window(address)) {
+	case PTX_LOCAL:
+		sim_show_stack(machine, thread);
+		return &sim_window_of(machine, SIM_STACK)[!space];
+	case PTX_PARAM:
+		return &sim_window_of(machine, SIM_PARAMETERS)[!space];
+	case PTX_SHARED:
+		return &sim_window_of(machine,
+				      U32(address) < SIM_DYNAMIC_SHARED_START ?
+					      SIM_STATIC_SHARED :
+					      SIM_DYNAMIC_SHARED)[!space];
+	default:
+		return sim_find_region(address);
+	}
+}
+
+#endif
