@@ -2,7 +2,7 @@
 
 RELEASE_TESTS = tests/release/docs.sh tests/release/limits.sh \
 	tests/release/failures.sh tests/release/install.sh \
-	tests/release/tutorial.sh
+	tests/release/rooms.sh tests/release/tutorial.sh
 TESTS += $(RELEASE_TESTS)
 EXTRA_DIST += $(RELEASE_TESTS) tests/release/exported-symbols
 TEST_PTX += tests/release/errands.ptx tests/release/journal.ptx \
