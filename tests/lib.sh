@@ -95,6 +95,7 @@ expect_match() {
 }
 
 expect_no_match() {
+	[ -r "$1" ] || fail "there is no $1"
 	! grep -E -e "$2" "$1" >&2 || fail "$1 matches '$2'"
 }
 
@@ -145,6 +146,7 @@ run_one_test() {
 run_tests() {
 	local name names=("$@")
 	[ $# -gt 0 ] || mapfile -t names < <(compgen -A function test_)
+	[ ${#names[@]} -gt 0 ] || fail "there is no test"
 	scratch=$(mktemp -d) || exit
 	trap 'rm -rf "$scratch"' EXIT
 	echo "1..${#names[@]}"

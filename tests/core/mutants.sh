@@ -152,10 +152,13 @@ killed() {
 	cmp -s original.ptx "$unit" || return 137
 }
 
+in_subshell() {
+	("$@")
+}
+
 test_a_time_out_or_a_kill_is_no_catch() {
 	local program=$new
 	unpack ptxio_library_channel
-	in_subshell() { ("$@"); }
 	expect_status 1 in_subshell expect_caught too_slow 1d
 	expect_match err 'a time-out shows nothing'
 	expect_status 1 in_subshell expect_caught killed 1d

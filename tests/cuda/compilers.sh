@@ -39,7 +39,7 @@ test_each_dump_example_adds_five_lines() {
 	cd "$PTXIO_SOURCE/examples/cuda"
 	expect_equal "$(grep -c '// ptxio$' dump-runtime.cu)" 5
 	expect_equal "$(cat dump-{driver.c,kernel.cu} | grep -Ec '/[/*] ptxio')" 5
-	! grep -Ev '/[/*] ptxio|^( \*|//)' dump-*.c dump-*.cu | grep -i ptxio
+	expect_equal "$(grep -Ev '/[/*] ptxio|^( \*|//)' dump-*.c dump-*.cu | grep -i ptxio)" ''
 }
 
 # Builds ./libcuda.so.1, which reports the JIT's register limit and passes

@@ -131,7 +131,8 @@ test_a_programs_own_definitions_stay() {
 		expect_status 237 launch own
 		expect_lines out
 	done
-	[ -f made ] && [ ! -e folder ]
+	[ -f made ]
+	[ ! -e folder ]
 }
 
 test_system_calls_that_only_resemble_the_stubs_stay() {
@@ -287,13 +288,15 @@ test_a_record_lock_keeps_another_program_waiting() {
 	ptxio-cc nvptx-none-gcc "$programs/locks.c" -o locks
 	mkfifo release
 	launch locks <release >holder &
+	local holder=$!
 	exec 3>release
 	await grep -qs locked holder
 	launch locks </dev/null >waiter 3>&- &
 	await grep -qs waiting waiter
 	expect_no_match waiter locked
 	exec 3>&-
-	wait
+	wait $holder
+	wait $!
 	expect_lines holder locked
 	expect_lines waiter 'waiting for a write lock on 2+5' locked
 }
@@ -361,7 +364,8 @@ test_the_link_suits_a_current_linker() {
 	EOF
 	chmod +x ld
 	ptxio-cc nvptx-none-gfortran -B"$PWD" "$programs/files.f90" -o files
-	grep -a '^// BEGIN GLOBAL FUNCTION DEF' files | sort | uniq -d >duplicates
+	grep -a '^// BEGIN GLOBAL FUNCTION DEF' files >defined
+	sort defined | uniq -d >duplicates
 	expect_lines duplicates
 }
 

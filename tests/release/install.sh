@@ -86,8 +86,9 @@ test_the_shared_library_exports_what_was_promised() {
 
 test_the_static_library_defines_only_prefixed_names() {
 	need nm
-	nm -g --defined-only "$PTXIO_BUILD/lib/libptxio.a" |
-		awk 'NF == 3 && $3 !~ /^(ptxio_|ptx_|__)/' >strays
+	nm -g --defined-only "$PTXIO_BUILD/lib/libptxio.a" >symbols
+	expect_match symbols ' ptxio_server_new$'
+	awk 'NF == 3 && $3 !~ /^(ptxio_|ptx_|__)/' symbols >strays
 	expect_lines strays
 }
 

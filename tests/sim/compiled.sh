@@ -18,7 +18,8 @@ matches_the_host() {
 	./native >wanted
 	for level in -O0 -O2; do
 		ptxio-cc "$1" $level "$here/mixture.c" -o mixture
-		launch mixture | diff -u wanted -
+		launch mixture >out
+		diff -u wanted out
 	done
 }
 
