@@ -1,5 +1,5 @@
 #!/bin/bash
-# The DejaGnu boards, under real runtest, and the comparison of results.
+# The DejaGnu boards, under real runtest.
 
 # shellcheck source=tests/toolchain.sh
 . "$PTXIO_SOURCE/tests/toolchain.sh"
@@ -67,41 +67,6 @@ test_only_the_gpu_board_locks() {
 	on_board ptxio-gpu 'return 0;'
 	expect_lines verdict pass
 	[ -e lock ]
-}
-
-# compare STATUS SUM_LINE...: against a list that expects a/b.c not to build,
-# or to fail as $how says.
-compare() {
-	local status=$1
-	shift
-	printf '%s\n' 'compiler: some cause' "${how:-build} a/b.c -O0" >expected
-	printf '%s\n' a/b.c a/c.c >tests
-	printf '%s\n' "$@" >sum
-	expect_status "$status" awk -v expected=expected -v tests=tests \
-		-f "$PTXIO_SOURCE/tests/suites/compare.awk" sum
-}
-
-test_any_departure_from_the_expected_results_fails() {
-	local unbuilt='UNRESOLVED: a/b.c   -O0  compilation failed to produce executable'
-	local passed='PASS: a/c.c   -O0  execution test'
-	compare 0 'FAIL: a/b.c   -O0  (test for excess errors)' "$unbuilt" "$passed"
-	expect_match out '^a -O0 +2 +0 +1 +1$'
-	compare 1 "$unbuilt" "$passed" 'FAIL: a/c.c   -O0  output pattern test'
-	expect_match out 'a/c.c -O0: run, but expected to pass'
-	compare 1 'PASS: a/b.c   -O0  execution test' "$passed"
-	expect_match out 'a/b.c -O0: pass, but expected to fail'
-	compare 1 "$unbuilt"
-	expect_match out 'a/c.c: has no result'
-	compare 1 "$unbuilt" "$passed" 'ERROR: tcl error sourcing execute.exp'
-}
-
-test_an_undefined_run_counts_as_a_failure_either_way() {
-	local how=chance result passed='PASS: a/c.c   -O0  execution test'
-	for result in PASS FAIL; do
-		compare 0 "$result: a/b.c   -O0  execution test" "$passed"
-		expect_match out '^a -O0 +2 +0 +2 +1$'
-	done
-	compare 1 'UNRESOLVED: a/b.c   -O0  compilation failed to produce executable' "$passed"
 }
 
 run_tests "$@"

@@ -3,6 +3,9 @@
 #
 #   tests      a file that names the tests that should have run
 #   expected   the list; if empty, only the totals are printed
+#   whole      set if no test was left out: the list's counts of passes apply
+#   uncounted  a file that names tests which some machines skip, and which
+#              those counts therefore leave out
 
 function complain(text) {
 	print text
@@ -13,7 +16,10 @@ function read_expected(line, field, count, i, cause) {
 	while ((getline line <expected) > 0) {
 		if (line ~ /^(compiler|library|ptxas|nvlink|simulator|test): /)
 			cause = line
-		else if (line == "")
+		else if (line ~ /^passes /) {
+			split(line, field)
+			pinned[field[2] " " field[3]] = field[4]
+		} else if (line == "")
 			cause = ""
 		else if (line !~ /^#/) {
 			count = split(line, field)
@@ -34,6 +40,8 @@ function record(run, result) {
 BEGIN {
 	if (expected)
 		read_expected()
+	while (uncounted && (getline test <uncounted) > 0)
+		optional[test]
 }
 
 /^ERROR: / {
@@ -64,6 +72,21 @@ function compare(run, actual, wanted) {
 			 (wanted ? "to fail (" wanted ")" : "to pass"))
 }
 
+# A skipped test is no failure, so only these counts show that tests ran.
+function compare_counts(group) {
+	if (!tried)
+		complain("every test was skipped")
+	if (!whole)
+		return
+	for (group in total)
+		if (!(group in pinned))
+			pinned[group] = "no such suite"
+	for (group in pinned)
+		if (passes[group] + 0 != pinned[group])
+			complain(group ": " passes[group] + 0 " passed, but expected " \
+				 pinned[group])
+}
+
 END {
 	while ((getline test <tests) > 0)
 		if (!(test in ran))
@@ -77,9 +100,15 @@ END {
 		sub(/ -O$/, " -O2", group)
 		total[group]++
 		tally[group, outcome[run]]++
+		tried += outcome[run] != "skip"
+		test = run
+		sub(/ .*/, "", test)
+		passes[group] += outcome[run] ~ /pass$/ && !(test in optional)
 		if (expected)
 			compare(run)
 	}
+	if (expected)
+		compare_counts()
 	format = "%-26s %6s %8s %6s %6s\n"
 	printf format, "suite", "tests", "skipped", "built", "passed"
 	fflush()

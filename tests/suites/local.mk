@@ -1,11 +1,13 @@
 # GCC's and libgomp's own test suites.
 
+TESTS += tests/suites/compare.sh
 EXTRA_DIST += build-aux/build-toolchain \
 	build-aux/toolchain \
 	tests/suites/boards \
 	tests/suites/check-gcc \
 	tests/suites/check-offload \
 	tests/suites/compare.awk \
+	tests/suites/compare.sh \
 	tests/suites/gcc-failures \
 	tests/suites/judge-image \
 	tests/suites/offload-failures
