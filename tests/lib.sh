@@ -15,7 +15,9 @@ fail() {
 	exit 1
 }
 
+# Where every tool should be present, PTXIO_NO_SKIP makes a skip a failure.
 skip() {
+	[ -z "${PTXIO_NO_SKIP:-}" ] || fail "may not be skipped: $*"
 	printf '%s\n' "$*" >"$scratch/skip-reason"
 	exit $skipped
 }

@@ -21,3 +21,27 @@ tests_release_failing_application_SOURCES = tests/release/application.c \
 	tests/release/failing.c
 tests_release_failing_application_LDADD = $(LINK_LIBPTXIO)
 tests_release_failing_application_LDFLAGS = $(WRAP_CALLS)
+
+# What each past release built and published, against today's install.
+
+COMPAT = $(srcdir)/tests/release/compat
+COMPAT_TESTS = tests/release/compat/interfaces.sh \
+	tests/release/compat/programs.sh
+EXTRA_DIST += tests/release/compat
+
+check-compat: all
+	@rm -rf compat/today
+	@$(MAKE) $(AM_MAKEFLAGS) -s install \
+		DESTDIR="$(abs_builddir)/compat/today" prefix=/prefix >/dev/null
+	@for commit in $$($(SED) '/^#/d' $(COMPAT)/releases); do \
+		CC='$(CC)' CLANG='$(CLANG)' $(COMPAT)/build-release $$commit \
+			"$(abs_builddir)/compat/$$commit" && \
+		RELEASE=$$commit $(MAKE) $(AM_MAKEFLAGS) check-TESTS \
+			check_PROGRAMS= check_DATA= TESTS='$(COMPAT_TESTS)' || exit; \
+	done
+
+CLEAN_HOOKS += clean-compat
+clean-compat:
+	rm -rf compat $(COMPAT_TESTS:.sh=.log) $(COMPAT_TESTS:.sh=.trs)
+
+.PHONY: check-compat clean-compat
