@@ -1,4 +1,4 @@
-# GCC's and libgomp's own test suites.
+# GCC's and libgomp's own test suites, and other people's programs.
 
 TESTS += tests/suites/compare.sh
 EXTRA_DIST += build-aux/build-toolchain \
@@ -10,7 +10,8 @@ EXTRA_DIST += build-aux/build-toolchain \
 	tests/suites/compare.sh \
 	tests/suites/gcc-failures \
 	tests/suites/judge-image \
-	tests/suites/offload-failures
+	tests/suites/offload-failures \
+	tests/suites/programs.sh
 
 check-gcc: all tests/linker/link-image
 	PATH="$$PATH:$(CUDA_HOME)/bin" PTXIO_BUILD="$(abs_builddir)" \
@@ -19,8 +20,13 @@ check-gcc: all tests/linker/link-image
 check-offload: all
 	PTXIO_BUILD="$(abs_builddir)" $(srcdir)/tests/suites/check-offload
 
+check-programs: all
+	$(MAKE) $(AM_MAKEFLAGS) check-TESTS check_PROGRAMS= check_DATA= \
+		TESTS=tests/suites/programs.sh
+
 CLEAN_HOOKS += clean-suite-results
 clean-suite-results:
-	rm -rf gcc-results offload-results
+	rm -rf gcc-results offload-results tests/suites/programs.log \
+		tests/suites/programs.trs
 
-.PHONY: check-gcc check-offload clean-suite-results
+.PHONY: check-gcc check-offload check-programs clean-suite-results
