@@ -11,6 +11,7 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 CLANG, RELEASE, TODAY, EXCEPTIONS, *ONLY = sys.argv[1:]
@@ -77,6 +78,9 @@ def last_file(node, path):
 
 def field_probes(record, tag):
     for field in record.get("inner", []):
+        # Padding is there to be given a use.
+        if field.get("name") == "unused":
+            continue
         if field["kind"] == "FieldDecl" and "name" in field:
             name = field["name"]
             yield f"{tag}.{name}", f"__builtin_offsetof({tag}, {name})"
@@ -218,8 +222,12 @@ def main():
     names = set().union(*(job.result()[0] for job in jobs))
     faults = set().union(*(job.result()[1] for job in jobs))
     faults |= {(h, "was not compiled in any way") for h in set(headers) - names}
-    faults = sorted(fault for fault in faults if fault[0] not in excused)
-    for name, fault in faults:
+    faults = {
+        name: fault
+        for name, fault in sorted(faults, reverse=True)
+        if not any(fnmatchcase(name, pattern) for pattern in excused)
+    }
+    for name, fault in sorted(faults.items()):
         print(f"{name}: {fault}")
     print(f"{len(names)} names, {len(faults)} faults")
     return bool(faults)

@@ -37,7 +37,7 @@ test_a_break_in_the_headers_is_found() {
 		sed -i 's/int ptxio_server_poll(/long ptxio_server_poll(/' host.h
 		sed -i 's/ptxio_printf/ptxio_print/' device/cuda.h
 	)
-	echo 'PTXIO_PORT_SHORT_IO: it is excused' >exceptions
+	echo 'PTXIO_PORT_*: it is excused' >exceptions
 	expect_status 1 python3 "$here/headers.py" "$CLANG" "$release" broken \
 		exceptions wire/{errors,slot}.h bare/string.h host.h
 	for name in ptxio/bare/string.h PTXIO_ENOENT 'struct ptxio_region.start' \
