@@ -181,19 +181,19 @@ static bool has_an_idle_null_call(struct inquiry *inquiry)
 	return false;
 }
 
-/*
- * Programs do write such stubs themselves, beside main or beside working code.
- * They hardly write out newlib's whole set, sync included, and nothing else.
- */
-static bool resembles_null_calls(struct inquiry *inquiry)
+static bool may_always_read_nothing(struct inquiry *inquiry)
 {
-	const struct ptx_module *module = inquiry->module;
+	struct ptxio_behaviour does =
+		examine(inquiry, ptx_named(inquiry->module, "read"));
+
+	return does.result == PTXIO_RESULT_COMPUTED ||
+	       (does.result == PTXIO_RESULT_CONSTANT && does.constant == 0);
+}
+
+static bool differs_only_by_arithmetic(struct inquiry *inquiry)
+{
 	bool computed = false;
 
-	if (is_from_newlibs_port(module))
-		return has_an_idle_null_call(inquiry);
-	if (ptx_defines(module, "main"))
-		return false;
 	for (size_t i = 0; i < COUNT(null_calls); i++) {
 		enum ptxio_result result = null_result(inquiry, &null_calls[i]);
 
@@ -201,8 +201,26 @@ static bool resembles_null_calls(struct inquiry *inquiry)
 			return false;
 		computed |= result == PTXIO_RESULT_COMPUTED;
 	}
-	return (computed || defines_all(module, NAMES("fstat", "isatty", "open",
-						      "sync", "unlink"))) &&
+	return computed;
+}
+
+/*
+ * Programs do write such stubs themselves: a few, or beside main, or beside the
+ * one call that they implement. They have no reason to write out newlib's whole
+ * set, sync included, and implement nothing.
+ */
+static bool resembles_null_calls(struct inquiry *inquiry)
+{
+	const struct ptx_module *module = inquiry->module;
+	bool has_the_set =
+		defines_all(module, NAMES("read", "lseek", "close", "fstat",
+					  "isatty", "open", "sync", "unlink"));
+
+	if (is_from_newlibs_port(module))
+		return has_an_idle_null_call(inquiry);
+	return !ptx_defines(module, "main") &&
+	       (has_the_set ? may_always_read_nothing(inquiry) :
+			      differs_only_by_arithmetic(inquiry)) &&
 	       all_are_idle(inquiry);
 }
 

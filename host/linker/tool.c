@@ -1,7 +1,9 @@
 /* ptxio-link: all that ptxio-cc and its wrappers do to PTX. */
 #include <err.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -18,6 +20,7 @@
 struct input {
 	char *text;
 	size_t size;
+	bool mapped;
 };
 
 struct job {
@@ -28,6 +31,12 @@ struct job {
 	struct ptxio_program program;
 	struct ptxio_error error;
 };
+
+static int fail_on(const char *path, int status, struct ptxio_error *error)
+{
+	return ptxio_fail(error, status, "%s: %s", PTXIO_ESCAPED(path),
+			  strerror(-status));
+}
 
 /* @input's text lasts as long as the job. */
 static int read_input(struct job *job, const char *path, struct input *input)
@@ -46,6 +55,41 @@ static int read_input(struct job *job, const char *path, struct input *input)
 				  "%s: an input may have at most %d MiB",
 				  PTXIO_ESCAPED(path), PTXIO_MAX_PROGRAM_MIB);
 	return status;
+}
+
+/* For libraries, which are large and have no limit. Leaves others empty. */
+static int map_input(struct job *job, const char *path, struct input *input)
+{
+	struct input *kept = PTX_APPEND(job->inputs, job->input_count);
+	void *bytes = NULL;
+	struct stat about;
+	int fd, status = 0;
+
+	*input = (struct input){ 0 };
+	if (!kept)
+		return ptxio_fail_memory(&job->error);
+	fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	if (fd < 0)
+		return 0;
+	if (fstat(fd, &about) == 0 && S_ISREG(about.st_mode) && about.st_size)
+		bytes = mmap(NULL, about.st_size, PROT_READ, MAP_PRIVATE, fd,
+			     0);
+	if (bytes == MAP_FAILED)
+		status = fail_on(path, -errno, &job->error);
+	else if (bytes)
+		*input = *kept = (struct input){ bytes, about.st_size, true };
+	(void)close(fd);
+	return status;
+}
+
+static void release_inputs(struct job *job)
+{
+	for (size_t i = 0; i < job->input_count; i++)
+		if (job->inputs[i].mapped)
+			(void)munmap(job->inputs[i].text, job->inputs[i].size);
+		else
+			free(job->inputs[i].text);
+	free(job->inputs);
 }
 
 static int read_program(struct job *job, struct input *input)
@@ -110,9 +154,7 @@ static int placeholders(struct job *job)
 	for (char **path = job->paths; *path && status == 0; path++) {
 		struct input input;
 
-		if (access(*path, R_OK) < 0)
-			continue;
-		status = read_input(job, *path, &input);
+		status = map_input(job, *path, &input);
 		if (status == 0 &&
 		    ptxio_archive_index(input.text, input.size, &defined) < 0)
 			status = ptxio_fail_memory(&job->error);
@@ -247,8 +289,7 @@ static int save(const char *path, const char *text, size_t size,
 	if (file && strcmp(path, "-") != 0 && lstat(path, &about) == 0 &&
 	    S_ISREG(about.st_mode))
 		(void)unlink(path);
-	return ptxio_fail(error, status, "%s: %s", PTXIO_ESCAPED(path),
-			  strerror(-status));
+	return fail_on(path, status, error);
 }
 
 static int run(struct job *job, const struct command *command,
@@ -268,9 +309,7 @@ static int run(struct job *job, const struct command *command,
 		status = save(output, text, size, &job->error);
 	free(text);
 	ptxio_program_release(&job->program);
-	for (size_t i = 0; i < job->input_count; i++)
-		free(job->inputs[i].text);
-	free(job->inputs);
+	release_inputs(job);
 	return status;
 }
 

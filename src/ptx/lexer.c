@@ -475,3 +475,24 @@ const char *ptx_expect_name(struct ptx_parser *parser)
 	ptx_advance(parser);
 	return name ? name : "";
 }
+
+/*
+ * .loc 1 2 3, function_name label + 4, inlined_at 1 5 6
+ * .file 1 "name", 2, 3
+ * Neither ends with a ";", nor has to end its line.
+ */
+void ptx_skip_location(struct ptx_parser *parser)
+{
+	do {
+		if (ptx_token_is(&parser->token, "function_name")) {
+			ptx_advance(parser);
+			ptx_advance(parser);
+			ptx_accept(parser, '+');
+		} else if (ptx_token_is(&parser->token, "inlined_at")) {
+			ptx_advance(parser);
+		}
+		while (ptx_accept(parser, PTX_INTEGER) ||
+		       ptx_accept(parser, PTX_STRING))
+			;
+	} while (ptx_accept(parser, ','));
+}

@@ -358,8 +358,8 @@ static void parse_statement(struct ptx_module *module,
 		skip_pragma(parser);
 	else if (ptx_accept_dotted(parser, "alias"))
 		parse_alias(module, parser);
-	else if (ptx_at_dotted(parser, "loc"))
-		ptx_skip_line(parser);
+	else if (ptx_accept_dotted(parser, "loc"))
+		ptx_skip_location(parser);
 	else if (!ptx_accept(parser, ';'))
 		parse_item(module, parser);
 }

@@ -56,6 +56,8 @@ void ptx_advance(struct ptx_parser *parser);
 void ptx_advance_to_comment(struct ptx_parser *parser);
 /* Drops the current token and the rest of its line. */
 void ptx_skip_line(struct ptx_parser *parser);
+/* Drops the operands of a .loc or a .file. */
+void ptx_skip_location(struct ptx_parser *parser);
 /* Drops everything from the current "{" to its partner. */
 void ptx_skip_braces(struct ptx_parser *parser);
 

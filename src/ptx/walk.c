@@ -115,27 +115,6 @@ static bool begins_location(const struct ptx_token *token, int next_kind)
 	       (ptx_token_is(token, "loc") || ptx_token_is(token, "file"));
 }
 
-/*
- * .loc 1 2 3, function_name label + 4, inlined_at 1 5 6
- * .file 1 "name", 2, 3
- * Neither ends with a ";", nor has to end its line.
- */
-static void skip_location(struct ptx_parser *parser)
-{
-	do {
-		if (ptx_token_is(&parser->token, "function_name")) {
-			ptx_advance(parser);
-			ptx_advance(parser);
-			ptx_accept(parser, '+');
-		} else if (ptx_token_is(&parser->token, "inlined_at")) {
-			ptx_advance(parser);
-		}
-		while (ptx_accept(parser, PTX_INTEGER) ||
-		       ptx_accept(parser, PTX_STRING))
-			;
-	} while (ptx_accept(parser, ','));
-}
-
 bool ptx_next_token(struct ptx_walk *walk, struct ptx_token *token)
 {
 	struct ptx_parser *parser = &walk->parser;
@@ -147,7 +126,7 @@ bool ptx_next_token(struct ptx_walk *walk, struct ptx_token *token)
 		ptx_advance(parser);
 		if (!begins_location(token, parser->token.kind))
 			break;
-		skip_location(parser);
+		ptx_skip_location(parser);
 	}
 	walk->place = classify(token, walk->place, parser->token.kind);
 	return true;
