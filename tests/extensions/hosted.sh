@@ -95,6 +95,15 @@ test_a_prototype_that_disagrees_is_refused_before_launch() {
 	expect_match err 'an integer in place of a float'
 }
 
+test_calls_are_checked_whatever_their_layout() {
+	build_library
+	sed 's|//.*||; s/\[/[ /; s/,/ ,/' "$hosted" >spaced
+	expect_status 0 launch --host-call "$cbrt" "${others[@]}" spaced a/b
+	expect_status 127 launch --host-call 'libm.so.6:double cbrt(long)' \
+		"${others[@]}" spaced a/b
+	expect_match err 'an integer in place of a float'
+}
+
 test_a_null_string_aborts_the_kernel_and_not_the_host() {
 	build_library
 	expect_status 127 launch --host-call "$cbrt" "${others[@]}" "$hosted"

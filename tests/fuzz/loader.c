@@ -1,7 +1,33 @@
-/* Program files: the reader and the loader. What they accept must read again.
- */
+/* Program files: the reader and each pass. What they accept must read again. */
+#include "host/ffi/functions.h"
+#include "host/linker/archive.h"
+#include "host/linker/debug_names.h"
+#include "host/linker/fortran_units.h"
+#include "host/linker/glibc.h"
 #include "host/linker/image.h"
+#include "host/linker/variable_order.h"
 #include "tests/fuzz/fuzz.h"
+
+static struct ptxio_error error;
+
+/* The linker's --wrap makes this the list of host functions. */
+const struct ptxio_function *
+__wrap_ptxio_function_named(const struct ptxio_functions *functions,
+			    const char *name);
+
+const struct ptxio_function *
+__wrap_ptxio_function_named(const struct ptxio_functions *functions,
+			    const char *name)
+{
+	static struct ptxio_function listed;
+
+	(void)functions;
+	if (!listed.prototype.count)
+		REQUIRE(ptxio_prototype_parse(&listed.prototype,
+					      "double ldexp(double, int)",
+					      &error) == 0);
+	return strcmp(name, listed.prototype.name) == 0 ? &listed : NULL;
+}
 
 static void read_again(const struct ptxio_input_module *input)
 {
@@ -12,22 +38,56 @@ static void read_again(const struct ptxio_input_module *input)
 	ptx_release(&module);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+static int load(struct ptxio_program *program)
 {
-	static struct ptxio_error error;
-	struct ptxio_image image = { 0 };
+	static const struct ptxio_functions functions;
+	struct ptxio_image image;
+	int status;
+
+	program->functions = &functions;
+	status = ptxio_image_build(&image, program, &error);
+	for (size_t i = 0; status == 0 && i < image.count; i++)
+		read_again(&image.modules[i]);
+	ptxio_image_release(&image);
+	return status;
+}
+
+/* What ptxio-link does to objects. */
+static int rework(struct ptxio_program *program)
+{
+	static const char source[] = "//:VAR_MAP \"a\"\n//:VAR_MAP \"b\"\n";
+	int status = ptxio_mend_debug_names(program, &error);
+
+	if (status == 0)
+		status = ptxio_unbuffer_fortran_units(program, &error);
+	if (status == 0)
+		status = ptxio_restore_variable_order(program, source,
+						      strlen(source), &error);
+	return status < 0 ? status : ptxio_rename_for_glibc(program, &error);
+}
+
+static void run(int (*passes)(struct ptxio_program *program), const char *text,
+		size_t size)
+{
 	struct ptxio_program program;
 	int status;
 
 	error.text[0] = '\0';
-	status = ptxio_program_parse(&program, "input", (const char *)data,
-				     size, &error);
+	status = ptxio_program_parse(&program, "input", text, size, &error);
 	if (status == 0)
-		status = ptxio_image_build(&image, &program, &error);
+		status = passes(&program);
 	REQUIRE(status == 0 || error.text[0]);
-	for (size_t i = 0; status == 0 && i < image.count; i++)
-		read_again(&image.modules[i]);
-	ptxio_image_release(&image);
 	ptxio_program_release(&program);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	const char *text = (const char *)data;
+	struct ptx_table defined = { 0 };
+
+	run(load, text, size);
+	run(rework, text, size);
+	REQUIRE(ptxio_archive_index(text, size, &defined) == 0);
+	ptx_table_release(&defined);
 	return 0;
 }

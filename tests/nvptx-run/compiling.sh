@@ -145,6 +145,44 @@ test_nvidias_tools_link_a_debug_build() {
 	assemble_and_link program sm_90
 }
 
+# The names of static variables end in what could be PTX's directives.
+test_assembly_with_debug_information_is_valid_wherever_it_goes() {
+	local output
+	cat >debug.c <<-'EOF'
+		const char *text = "a.b";
+		int main(void)
+		{
+			static int file, loc, b64;
+			{ static int file; loc = ++file - 1; }
+			return ++file + ++loc + ++b64 + text[1];
+		}
+	EOF
+	compile -g -S debug.c
+	compile -g -S debug.c -o named
+	compile -g -S debug.c -o - >dash
+	compile -g -S debug.c -o /dev/stdout | cat >piped
+	compile -g -c debug.c
+	# shellcheck disable=SC2016 # The dollar sign is PTX's.
+	expect_match debug.s '^\.b64 main_\$_file$'
+	for output in named dash piped debug.o; do
+		cmp debug.s $output
+	done
+	expect_status 49 launch debug.s
+	need ptxas
+	ptxas -c -arch=sm_90 debug.s -o debug.cubin
+}
+
+test_other_output_with_debug_information_is_left_alone() {
+	echo 'int main(void) { static int count; return ++count; }' >main.c
+	compile -g -S -emit-llvm main.c
+	expect_match main.ll '@main\.count'
+	compile -g -S -flto main.c -o lto
+	expect_match lto '@main\.count'
+	compile -g -S -E main.c >preprocessed
+	expect_match preprocessed 'static int count'
+	[ ! -e main.s ]
+}
+
 test_nvidias_tools_link_the_examples() {
 	local arch example
 	for arch in sm_75 sm_90 sm_120; do
