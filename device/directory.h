@@ -11,18 +11,35 @@ struct ptxio_directory {
 	int fd;
 };
 
+static DIR *directory_on(int fd)
+{
+	DIR *directory = malloc(sizeof(*directory));
+
+	if (directory)
+		directory->fd = fd;
+	else
+		posix_result(-PTXIO_ENOMEM);
+	return directory;
+}
+
 DIR *opendir(const char *path)
 {
 	int fd = posix_result(ptxio_opendir(path));
-	DIR *directory = fd < 0 ? NULL : malloc(sizeof(*directory));
+	DIR *directory = fd < 0 ? NULL : directory_on(fd);
 
-	if (directory) {
-		directory->fd = fd;
-	} else if (fd >= 0) {
+	if (!directory && fd >= 0)
 		ptxio_closedir(fd);
-		posix_result(-PTXIO_ENOMEM);
-	}
 	return directory;
+}
+
+DIR *fdopendir(int fd)
+{
+	struct ptxio_stat status;
+	int result = ptxio_fstat(fd, &status);
+
+	if (result == 0 && (status.mode & PTXIO_S_IFMT) != PTXIO_S_IFDIR)
+		result = -PTXIO_ENOTDIR;
+	return posix_result(result) < 0 ? NULL : directory_on(fd);
 }
 
 struct dirent *readdir(DIR *directory)

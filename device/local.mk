@@ -1,7 +1,40 @@
 # The device library: headers, and the PTX units that libptxio carries.
 
+# What the table of calls becomes. These go beside the sources, so that one -I
+# finds every header, and a tarball carries them.
+CALL_FILES = \
+	$(srcdir)/device/bare/calls.h \
+	$(srcdir)/device/newlib/calls.h \
+	$(srcdir)/docs/call-table.md \
+	$(srcdir)/host/core/calls/list.h \
+	$(srcdir)/include/ptxio/bare/calls.h \
+	$(srcdir)/include/ptxio/calls.h \
+	$(srcdir)/include/ptxio/detail/wrappers.h \
+	$(srcdir)/include/ptxio/wire/calls.h
+$(srcdir)/device/bare/calls.h: PART = bare-glue
+$(srcdir)/device/newlib/calls.h: PART = newlib-glue
+$(srcdir)/docs/call-table.md: PART = manual
+$(srcdir)/host/core/calls/list.h: PART = handlers
+$(srcdir)/include/ptxio/bare/calls.h: PART = posix-declarations
+$(srcdir)/include/ptxio/calls.h: PART = declarations
+$(srcdir)/include/ptxio/detail/wrappers.h: PART = wrappers
+$(srcdir)/include/ptxio/wire/calls.h: PART = wire
+$(CALL_FILES): build-aux/generate-calls.awk include/ptxio/calls.def
+	$(AM_V_GEN)$(AWK) -v part=$(PART) -f $^ >$@.tmp && mv $@.tmp $@
+
+# make updates what it includes before any target; BUILT_SOURCES serves only some.
+-include device/calls.stamp
+device/calls.stamp: $(CALL_FILES)
+	@$(MKDIR_P) $(@D) && touch $@
+
+EXTRA_DIST += $(CALL_FILES) build-aux/generate-calls.awk include/ptxio/calls.def
+DISTCLEANFILES = device/calls.stamp
+MAINTAINERCLEANFILES += $(CALL_FILES)
+
 ptxioincludedir = $(includedir)/ptxio
 ptxioinclude_HEADERS = \
+	$(srcdir)/include/ptxio/calls.h \
+	include/ptxio/core.h \
 	include/ptxio/device.h \
 	include/ptxio/host.h \
 	include/ptxio/posix.h \
@@ -9,17 +42,44 @@ ptxioinclude_HEADERS = \
 
 wireincludedir = $(ptxioincludedir)/wire
 wireinclude_HEADERS = \
-	include/ptxio/wire/calls.h \
+	$(srcdir)/include/ptxio/wire/calls.h \
 	include/ptxio/wire/dump.h \
 	include/ptxio/wire/errors.h \
 	include/ptxio/wire/flags.h \
 	include/ptxio/wire/format.h \
 	include/ptxio/wire/host_call.h \
 	include/ptxio/wire/message.h \
+	include/ptxio/wire/records.h \
 	include/ptxio/wire/slot.h \
 	include/ptxio/wire/stream.h \
 	include/ptxio/wire/types.h
 
+detailincludedir = $(ptxioincludedir)/detail
+detailinclude_HEADERS = \
+	$(srcdir)/include/ptxio/detail/wrappers.h \
+	include/ptxio/detail/api.h \
+	include/ptxio/detail/calls.h \
+	include/ptxio/detail/client.h \
+	include/ptxio/detail/cooperative.h \
+	include/ptxio/detail/copy.h \
+	include/ptxio/detail/cuda.h \
+	include/ptxio/detail/dump.h \
+	include/ptxio/detail/format.h \
+	include/ptxio/detail/group.h \
+	include/ptxio/detail/host_call.h \
+	include/ptxio/detail/machine.h \
+	include/ptxio/detail/native.h \
+	include/ptxio/detail/pack.h \
+	include/ptxio/detail/print.h \
+	include/ptxio/detail/ptx.h \
+	include/ptxio/detail/regions.h \
+	include/ptxio/detail/segments.h \
+	include/ptxio/detail/slot.h \
+	include/ptxio/detail/staging.h \
+	include/ptxio/detail/thread.h \
+	include/ptxio/detail/transfer.h
+
+# Release 0.1.0's paths to those.
 deviceincludedir = $(ptxioincludedir)/device
 deviceinclude_HEADERS = \
 	include/ptxio/device/calls.h \
@@ -39,12 +99,21 @@ deviceinclude_HEADERS = \
 
 bareincludedir = $(ptxioincludedir)/bare
 bareinclude_HEADERS = \
+	$(srcdir)/include/ptxio/bare/calls.h \
+	include/ptxio/bare/base.h \
 	include/ptxio/bare/dirent.h \
 	include/ptxio/bare/errno.h \
+	include/ptxio/bare/file.h \
 	include/ptxio/bare/io.h \
+	include/ptxio/bare/poll.h \
+	include/ptxio/bare/random.h \
+	include/ptxio/bare/statvfs.h \
 	include/ptxio/bare/stdio.h \
 	include/ptxio/bare/stdlib.h \
-	include/ptxio/bare/string.h
+	include/ptxio/bare/string.h \
+	include/ptxio/bare/uio.h \
+	include/ptxio/bare/unistd.h \
+	include/ptxio/bare/utsname.h
 
 NEWLIB_PUBLIC_UNITS = \
 	device/newlib/dirent.ptx \
@@ -57,7 +126,6 @@ NEWLIB_PUBLIC_UNITS = \
 	device/newlib/streams.ptx \
 	device/newlib/stat.ptx \
 	device/newlib/time.ptx \
-	device/newlib/transfer.ptx \
 	device/newlib/transfer-int.ptx
 NEWLIB_UNITS = $(NEWLIB_PUBLIC_UNITS) \
 	device/newlib/absent.ptx \
@@ -108,9 +176,9 @@ DEVICE_PRIVATE = \
 	device/newlib/translate.h \
 	device/offload/arguments.h \
 	device/strtod.h
-DEVICE_DEPENDS = include/ptxio/device.h include/ptxio/posix.h \
-	include/ptxio/wire.h $(wireinclude_HEADERS) $(deviceinclude_HEADERS) \
-	$(bareinclude_HEADERS) $(DEVICE_PRIVATE)
+DEVICE_DEPENDS = $(ptxioinclude_HEADERS) $(wireinclude_HEADERS) \
+	$(detailinclude_HEADERS) $(deviceinclude_HEADERS) $(bareinclude_HEADERS) \
+	$(DEVICE_PRIVATE) $(CALL_FILES)
 
 # A tarball carries the PTX, so that building from one needs no clang.
 EXTRA_DIST += $(DEVICE_UNITS) $(DEVICE_UNITS:.ptx=.c) $(DEVICE_PRIVATE) \

@@ -19,10 +19,8 @@ long ptxio_strtod(const char *text, size_t size, struct ptxio_real *real)
 	struct ptxio_request request;
 
 	ptxio_begin(&request, PTXIO_OP_strtod);
-	request.input = &start;
-	request.extra.packed_to = &end;
 	ptxio_expect_output(&request, real, sizeof(*real));
-	return ptxio_send(&request);
+	return ptxio_call_with_format(&request, &start, &end);
 }
 #endif
 

@@ -8,6 +8,7 @@ dist_doc_DATA = README.md COPYING
 manualdir = $(docdir)/docs
 dist_manual_DATA = \
 	docs/architecture.md \
+	$(srcdir)/docs/call-table.md \
 	docs/calls.md \
 	docs/commands.md \
 	docs/confinement.md \

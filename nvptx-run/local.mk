@@ -10,7 +10,9 @@ bin_nvptx_run_SOURCES = \
 	nvptx-run/options.c \
 	nvptx-run/options.h \
 	nvptx-run/reports.c \
-	nvptx-run/reports.h
+	nvptx-run/reports.h \
+	nvptx-run/signals.c \
+	nvptx-run/signals.h
 bin_nvptx_run_LDADD = $(LINK_LIBPTXIO)
 
 SHELL_COMMANDS = bin/ptxio-cc bin/ptxio-sim
@@ -30,28 +32,38 @@ boardsdir = $(pkgdatadir)/boards
 dist_boards_DATA = nvptx-run/boards/ptxio.exp nvptx-run/boards/ptxio-gpu.exp \
 	nvptx-run/boards/ptxio-sim.exp nvptx-run/boards/site.exp
 
-# So that ordinary C compiles with no C library, each standard header that
-# <ptxio/posix.h> covers a part of stands for the whole of it.
+# So that ordinary C compiles with no C library, each standard header stands
+# for one of ours.
 libcdir = $(pkgdatadir)/libc
 libcsysdir = $(libcdir)/sys
 libc_DATA = share/ptxio/libc/assert.h share/ptxio/libc/dirent.h \
-	share/ptxio/libc/errno.h \
-	share/ptxio/libc/fcntl.h share/ptxio/libc/stdio.h \
+	share/ptxio/libc/errno.h share/ptxio/libc/fcntl.h \
+	share/ptxio/libc/poll.h share/ptxio/libc/stdio.h \
 	share/ptxio/libc/stdlib.h share/ptxio/libc/string.h \
 	share/ptxio/libc/time.h share/ptxio/libc/unistd.h
-libcsys_DATA = share/ptxio/libc/sys/stat.h share/ptxio/libc/sys/types.h
-CLEANFILES += $(libc_DATA) $(libcsys_DATA)
-$(libc_DATA) $(libcsys_DATA):
-	@$(MKDIR_P) $(@D)
-	$(AM_V_at)echo '#include <ptxio/posix.h>' >$@
+libcsys_DATA = share/ptxio/libc/sys/file.h share/ptxio/libc/sys/random.h \
+	share/ptxio/libc/sys/stat.h share/ptxio/libc/sys/statvfs.h \
+	share/ptxio/libc/sys/types.h share/ptxio/libc/sys/uio.h \
+	share/ptxio/libc/sys/utsname.h
 
-# Newlib's <dirent.h> leaves this header to the system, and has only an #error.
-newlibsysdir = $(pkgdatadir)/newlib/sys
-newlibsys_DATA = share/ptxio/newlib/sys/dirent.h
-CLEANFILES += $(newlibsys_DATA)
-$(newlibsys_DATA):
+# Newlib lacks these, or leaves them to the system and has only an #error.
+newlibdir = $(pkgdatadir)/newlib
+newlibsysdir = $(newlibdir)/sys
+newlib_DATA = share/ptxio/newlib/poll.h
+newlibsys_DATA = share/ptxio/newlib/sys/dirent.h \
+	share/ptxio/newlib/sys/random.h share/ptxio/newlib/sys/statvfs.h \
+	share/ptxio/newlib/sys/uio.h share/ptxio/newlib/sys/utsname.h
+
+HEADER_SHIMS = $(libc_DATA) $(libcsys_DATA) $(newlib_DATA) $(newlibsys_DATA)
+CLEANFILES += $(HEADER_SHIMS)
+$(HEADER_SHIMS): nvptx-run/local.mk
 	@$(MKDIR_P) $(@D)
-	$(AM_V_at)echo '#include <ptxio/bare/dirent.h>' >$@
+	$(AM_V_at)case $@ in \
+	*/fcntl.h | */stat.h | */unistd.h) ours=posix.h ;; \
+	*/sys/types.h) ours=bare/base.h ;; \
+	*/poll.h | */sys/*) ours=bare/$(@F) ;; \
+	*) ours=bare/base.h ;; \
+	esac; echo "#include <ptxio/$$ours>" >$@
 
 # Each PLACE:SOURCE is a link in the build tree to a folder of the sources.
 MIRRORED = include/ptxio:include/ptxio share/ptxio/cc:nvptx-run/cc \
@@ -75,8 +87,8 @@ clean-mirror:
 	done
 
 # What a rule that runs ptxio-cc from the build tree depends on.
-PTXIO_CC_DEPENDS = bin/ptxio-cc share/ptxio/.mirrored $(libc_DATA) \
-	$(libcsys_DATA)
+PTXIO_CC_DEPENDS = bin/ptxio-cc share/ptxio/.mirrored $(HEADER_SHIMS) \
+	$(CALL_FILES)
 
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = nvptx-run/completion/nvptx-run \

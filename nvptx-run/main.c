@@ -1,7 +1,4 @@
-/*
- * nvptx-run: runs a PTX program as if it were a process. Signals keep the
- * dispositions that it inherited, so they act as they would on the program.
- */
+/* nvptx-run: runs a PTX program as if it were a process. */
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -10,19 +7,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
-#include <sys/time.h>
 #include <unistd.h>
 
 #include "nvptx-run/arguments.h"
 #include "nvptx-run/options.h"
 #include "nvptx-run/reports.h"
+#include "nvptx-run/signals.h"
 
 /* GCC's start-up code keeps its stacks' pointers there. */
 #define SHARED_BYTES 1024
 
 #define WAIT_SLICE_MS 20
-#define GRACE_MICROSECONDS 250000
-#define TIMEOUT_MESSAGE "nvptx-run: timed out (--timeout)\n"
 
 struct run {
 	struct options options;
@@ -30,42 +25,6 @@ struct run {
 	struct ptxio_session *session;
 	struct ptxio_server *server;
 };
-
-static volatile sig_atomic_t alarms;
-
-/*
- * The first alarm asks the poll loop to leave. It may be stuck in the JIT, in a
- * blocking launch or on a full stderr, so the later ones do not ask.
- */
-static void on_alarm(int signal)
-{
-	(void)signal;
-	if (++alarms == 2 && write(STDERR_FILENO, TIMEOUT_MESSAGE,
-				   sizeof(TIMEOUT_MESSAGE) - 1)) {
-		/* Nothing more can be done about a failure. */
-	}
-	if (alarms >= 2)
-		_exit(EXIT_TIMEOUT);
-}
-
-static void start_timer(double seconds)
-{
-	struct sigaction action = { .sa_handler = on_alarm,
-				    .sa_flags = SA_RESTART | SA_NODEFER };
-	int64_t microseconds = (int64_t)(seconds * 1e6) + 1;
-	struct itimerval timer = {
-		.it_value = { microseconds / 1000000, microseconds % 1000000 },
-		.it_interval = { 0, GRACE_MICROSECONDS },
-	};
-	sigset_t only_alarm;
-
-	sigemptyset(&only_alarm);
-	sigaddset(&only_alarm, SIGALRM);
-	if (sigaction(SIGALRM, &action, NULL) < 0 ||
-	    sigprocmask(SIG_UNBLOCK, &only_alarm, NULL) < 0 ||
-	    setitimer(ITIMER_REAL, &timer, NULL) < 0)
-		err(EXIT_ERROR, "cannot set the timer");
-}
 
 static void print_counter(void *data, const char *name, uint64_t value)
 {
@@ -87,6 +46,7 @@ static void finish_reports(const struct run *run)
 __attribute__((noreturn)) static void leave_now(const struct run *run,
 						int status)
 {
+	tidy_up();
 	finish_reports(run);
 	(void)fflush(NULL);
 	_exit(status);
@@ -105,7 +65,7 @@ static int wait_for_program(const struct run *run)
 
 	do {
 		status = ptxio_session_wait(run->session, WAIT_SLICE_MS);
-		if (status == -ETIMEDOUT && alarms) {
+		if (status == -ETIMEDOUT && timed_out()) {
 			(void)fputs(TIMEOUT_MESSAGE, stderr);
 			leave_now(run, EXIT_TIMEOUT);
 		}
@@ -210,12 +170,14 @@ int main(int argc, char **argv)
 	parse_options(argc, argv, run.session, &run.options);
 	if (run.options.timeout > 0)
 		start_timer(run.options.timeout);
+	tidy_up_on_signals(run.server);
 	prepare_reports(&run.reports, &run.options);
 
 	if (run_program(&run, &exit_status) < 0)
 		warnx("%s", ptxio_session_error(run.session));
 	/* The service thread may be about to report an exit. */
 	ptxio_server_stop(run.server);
+	tidy_up();
 	finish_reports(&run);
 	ptxio_session_free(run.session);
 	return exit_status;

@@ -14,7 +14,7 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP \
 # Or make would try to build a folder NAME from the script NAME.sh beside it.
 %: %.sh
 
-EXTRA_DIST += tests/lib.sh tests/run-unit tests/toolchain.sh
+EXTRA_DIST += tests/counters.h tests/lib.sh tests/run-unit tests/toolchain.sh
 
 END_TO_END_TESTS = $(E2E_TESTS) $(DEVICE_TESTS)
 

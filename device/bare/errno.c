@@ -1,5 +1,5 @@
 /* errno and its texts. */
-#include <ptxio/device/ptx.h>
+#include <ptxio/detail/ptx.h>
 #include <ptxio/posix.h>
 
 #define MAX_THREADS_PER_BLOCK 1024

@@ -1,5 +1,5 @@
 /* str* and mem*. */
-#include <ptxio/device/format.h>
+#include <ptxio/detail/format.h>
 #include <ptxio/posix.h>
 
 #define UNLIMITED ((size_t)-1)

@@ -53,11 +53,20 @@
 	X(F_WRLCK, 2)        \
 	X(F_UNLCK, 3)
 
+#define NEWLIB_AT_FLAGS(X)        \
+	X(AT_SYMLINK_NOFOLLOW, 2) \
+	X(AT_SYMLINK_FOLLOW, 4)   \
+	X(AT_REMOVEDIR, 8)
+
 #define NEWLIB_CLOCKS(X)     \
 	X(CLOCK_REALTIME, 1) \
 	X(CLOCK_MONOTONIC, 4)
 
 #define NEWLIB_OTHER_CONSTANTS(X) \
+	X(AT_FDCWD, -2)           \
+	X(AT_EACCESS, 1)          \
+	X(UTIME_NOW, -2)          \
+	X(UTIME_OMIT, -1)         \
 	X(CLOCKS_PER_SEC, 1000)   \
 	X(_SC_CLK_TCK, 2)         \
 	X(SIGABRT, 6)             \
@@ -80,6 +89,7 @@
 	NEWLIB_FCNTL_COMMANDS(X) \
 	NEWLIB_LOCK_COMMANDS(X)  \
 	NEWLIB_LOCK_TYPES(X)     \
+	NEWLIB_AT_FLAGS(X)       \
 	NEWLIB_CLOCKS(X)         \
 	NEWLIB_OTHER_CONSTANTS(X)
 

@@ -4,6 +4,9 @@
 #include "glue.h"
 #include "translate.h"
 
+/* Most of the functions; those that follow take more than a row can say. */
+#include "calls.h"
+
 int open(const char *path, int flags, ...)
 {
 	int wire_flags = wire_open_flags(flags), mode;
@@ -17,25 +20,24 @@ int open(const char *path, int flags, ...)
 	return newlib_result(ptxio_open(path, wire_flags, mode));
 }
 
+int openat(int dir, const char *path, int flags, ...)
+{
+	int wire_flags = wire_open_flags(flags), mode;
+	va_list rest;
+
+	if (wire_flags < 0)
+		return ptxio_newlib_fail(wire_flags);
+	va_start(rest, flags);
+	mode = flags & NEWLIB_O_CREAT ? va_arg(rest, int) : 0;
+	va_end(rest);
+	return newlib_result(
+		ptxio_openat(wire_dir(dir), path, wire_flags, mode));
+}
+
 int creat(const char *path, int mode)
 {
 	return newlib_result(ptxio_open(
 		path, PTXIO_O_WRONLY | PTXIO_O_CREAT | PTXIO_O_TRUNC, mode));
-}
-
-int close(int fd)
-{
-	return newlib_result(ptxio_close(fd));
-}
-
-int dup(int fd)
-{
-	return newlib_result(ptxio_dup(fd));
-}
-
-int dup2(int fd, int new_fd)
-{
-	return newlib_result(ptxio_dup2(fd, new_fd));
 }
 
 static int control(int fd, int wire_command, va_list rest)
@@ -91,50 +93,9 @@ int fcntl(int fd, int command, ...)
 	return newlib_result(result);
 }
 
-long lseek(int fd, long offset, int whence)
-{
-	return newlib_result(ptxio_lseek(fd, offset, whence));
-}
-
-int ftruncate(int fd, long length)
-{
-	return newlib_result(ptxio_ftruncate(fd, length));
-}
-
-int truncate(const char *path, long length)
-{
-	int fd = ptxio_open(path, PTXIO_O_WRONLY | PTXIO_O_NONBLOCK, 0), result;
-
-	if (fd < 0)
-		return ptxio_newlib_fail(fd);
-	result = ptxio_ftruncate(fd, length);
-	ptxio_close(fd);
-	return newlib_result(result);
-}
-
-int fsync(int fd)
-{
-	return newlib_result(ptxio_fsync(fd));
-}
-
 int isatty(int fd)
 {
 	return newlib_result(ptxio_isatty(fd)) > 0;
-}
-
-int access(const char *path, int mode)
-{
-	return newlib_result(ptxio_access(path, mode));
-}
-
-int chmod(const char *path, int mode)
-{
-	return newlib_result(ptxio_chmod(path, mode));
-}
-
-int unlink(const char *path)
-{
-	return newlib_result(ptxio_unlink(path));
 }
 
 /* newlib's own links and then unlinks, so it cannot replace a file. */
@@ -144,41 +105,11 @@ int _rename_r(struct newlib_reent *reent, const char *from, const char *to)
 	return newlib_result(ptxio_rename(from, to));
 }
 
-int link(const char *from, const char *to)
-{
-	return newlib_result(ptxio_link(from, to));
-}
-
-int symlink(const char *target, const char *path)
-{
-	return newlib_result(ptxio_symlink(target, path));
-}
-
-long readlink(const char *path, char *buffer, size_t size)
-{
-	return newlib_result(ptxio_readlink(path, buffer, size));
-}
-
-int mkdir(const char *path, int mode)
-{
-	return newlib_result(ptxio_mkdir(path, mode));
-}
-
-int rmdir(const char *path)
-{
-	return newlib_result(ptxio_rmdir(path));
-}
-
 char *getcwd(char *buffer, size_t size)
 {
 	if (!buffer)
 		return ptxio_newlib_fail(-PTXIO_EINVAL), NULL;
 	return newlib_result(ptxio_getcwd(buffer, size)) < 0 ? NULL : buffer;
-}
-
-/* The host schedules all writes by itself, which is all that POSIX asks. */
-void sync(void)
-{
 }
 
 int dprintf(int fd, const char *format, ...)

@@ -2,7 +2,7 @@
  * What runs around GCC's crt0, which the loader turns into a function that
  * calls ptxio_newlib_main in place of main, and runs no constructors.
  */
-#include <ptxio/device/ptx.h>
+#include <ptxio/detail/ptx.h>
 
 #include "glue.h"
 

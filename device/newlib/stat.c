@@ -3,6 +3,7 @@
  * a file that matches an open one in both. So each file gets a serial number.
  */
 #include "glue.h"
+#include "translate.h"
 
 #define BUCKETS 1024
 /* What Linux gives its 16-bit callers for a larger user or group. */
@@ -102,6 +103,15 @@ int lstat(const char *path, struct newlib_stat *status)
 	struct ptxio_stat wide;
 
 	return convert(ptxio_lstat(path, &wide), &wide, status);
+}
+
+int fstatat(int dir, const char *path, struct newlib_stat *status, int flags)
+{
+	struct ptxio_stat wide;
+
+	return convert(
+		ptxio_fstatat(wire_dir(dir), path, &wide, wire_at_flags(flags)),
+		&wide, status);
 }
 
 static unsigned short short_id(int which)

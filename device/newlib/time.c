@@ -1,5 +1,5 @@
 /* Clocks and sleep. */
-#include <ptxio/device/ptx.h>
+#include <ptxio/detail/ptx.h>
 
 #include "glue.h"
 #include "translate.h"

@@ -1,4 +1,4 @@
-/* read and write as newlib declares them up to 4.5. */
+/* read and write as newlib declares them up to 4.5; files.c has the later. */
 #include <limits.h>
 
 #include "glue.h"

@@ -1,4 +1,6 @@
 /* What glibc's headers call for I/O under _FORTIFY_SOURCE. */
+#include <ptxio/bare/poll.h>
+
 #include "../bare/streams/stream.h"
 #include "arguments.h"
 
@@ -111,6 +113,19 @@ ssize_t __readlink_chk(const char *path, char *buffer, size_t size, size_t room)
 	return readlink(path, buffer, size);
 }
 
+ssize_t __readlinkat_chk(int dir, const char *path, char *buffer, size_t size,
+			 size_t room)
+{
+	require(size <= room);
+	return readlinkat(dir, path, buffer, size);
+}
+
+int __poll_chk(struct pollfd *entries, nfds_t count, int timeout, size_t room)
+{
+	require(count <= room / sizeof(*entries));
+	return poll(entries, count, timeout);
+}
+
 char *__getcwd_chk(char *buffer, size_t size, size_t room)
 {
 	require(size <= room);
@@ -122,4 +137,11 @@ int __open_2(const char *path, int flags)
 	if (flags & O_CREAT)
 		ptxio_abort("open was given O_CREAT and no mode.");
 	return open(path, flags);
+}
+
+int __openat_2(int dir, const char *path, int flags)
+{
+	if (flags & O_CREAT)
+		ptxio_abort("openat was given O_CREAT and no mode.");
+	return openat(dir, path, flags);
 }

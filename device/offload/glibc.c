@@ -1,6 +1,6 @@
 /* Names that glibc's headers bring in, and calls that differ from newlib's. */
+#include <ptxio/detail/ptx.h>
 #include <ptxio/device.h>
-#include <ptxio/device/ptx.h>
 #include <ptxio/posix.h>
 
 #include "../bare/result.h"
@@ -23,21 +23,6 @@ void __assert_fail(const char *condition, const char *file, int line,
 {
 	ptxio_assert_fail(condition, file, line, function);
 }
-
-int fdatasync(int fd)
-{
-	return fsync(fd);
-}
-
-#define ID_FUNCTION(name, which)                             \
-	uid_t name(void)                                     \
-	{                                                    \
-		return (uid_t)ptxio_getid(PTXIO_ID_##which); \
-	}
-ID_FUNCTION(getuid, USER)
-ID_FUNCTION(geteuid, EFFECTIVE_USER)
-ID_FUNCTION(getgid, GROUP)
-ID_FUNCTION(getegid, EFFECTIVE_GROUP)
 
 /* In microseconds, where newlib's counts milliseconds. */
 long clock(void)

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/ffi/functions.h"
+#include "host/extensions/ffi/functions.h"
 #include "host/linker/output.h"
 
 #define MODULE_HEAD                                              \

@@ -5,12 +5,12 @@
 #include <err.h>
 #include <time.h>
 
+#include "host/core/server.h"
 #include "host/offload/runtime.h"
-#include "host/server/server.h"
 
 #define ptxio_raise_flag ptxio_only_raise_flag
 #define ptxio_pause ptxio_busy_pause
-#include <ptxio/device/native.h>
+#include <ptxio/detail/native.h>
 #undef ptxio_raise_flag
 #undef ptxio_pause
 

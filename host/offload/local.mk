@@ -27,7 +27,7 @@ offload_DATA = share/ptxio/offload/ptxio-constants.inc
 CLEANFILES += $(offload_DATA)
 $(offload_DATA): include/ptxio/wire/errors.h include/ptxio/wire/flags.h
 	@$(MKDIR_P) $(@D)
-	$(AM_V_GEN)$(SED) -n 's/^[[:space:]]*X(\([A-Z_0-9]*\), \([0-9]*\).*/\1 \2/p' $^ | \
+	$(AM_V_GEN)$(SED) -n 's/^[[:space:]]*X(\([A-Z_0-9]*\), \([-0-9]*\).*/\1 \2/p' $^ | \
 	while read -r name value; do \
 		echo "integer(c_int), parameter :: PTXIO_$$name = $$(($$value))"; \
 	done >$@

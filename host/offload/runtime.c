@@ -7,7 +7,8 @@
 
 #include <ptxio/wire/stream.h>
 
-#include "host/server/server.h"
+#include "host/core/ending.h"
+#include "host/cuda/attachment.h"
 
 /* Bytes per thread: the driver's usual 1 KiB, and as much for the library. */
 #define LEAST_STACK 2048
@@ -19,6 +20,7 @@ void *cxx_flush(void *stream) __asm__("_ZNSo5flushEv") __attribute__((weak));
 static struct {
 	pthread_mutex_t lock;
 	struct ptxio_server *server;
+	struct ptxio_cuda *cuda;
 	pid_t serving; /* the process that has devices attached, or 0 */
 	unsigned int generation;
 	struct stat standard_files[PTXIO_STANDARD_STREAMS];
@@ -38,6 +40,7 @@ static void flush_cout(void)
 static void end_process(void *data, const struct ptxio_ending *ending)
 {
 	(void)data;
+	ptxio_server_abandon_dumps(runtime.server);
 	if (ending->cause)
 		warnx("%s", ending->cause);
 	flush_cout();
@@ -61,18 +64,30 @@ static bool was_redirected(int fd)
 	return !same;
 }
 
+/* Device code is the process's own: it gets SIGPIPE, and its exit is final. */
+static int create_server(void)
+{
+	int status = ptxio_server_new(&runtime.server);
+
+	if (status < 0)
+		return status;
+	for (int fd = 0; fd < PTXIO_STANDARD_STREAMS; fd++)
+		was_redirected(fd);
+	ptxio_server_take_sigpipe(runtime.server);
+	ptxio_server_on_ending(runtime.server, end_process, NULL);
+	ptxio_server_lock(runtime.server)->run->ends_process = true;
+	ptxio_server_unlock(runtime.server, 0, NULL);
+	runtime.cuda = ptxio_cuda_of(runtime.server);
+	return runtime.cuda ? 0 : -ENOMEM;
+}
+
 struct ptxio_server *ptxio_offload_server(void)
 {
 	int status = 0;
 
 	pthread_mutex_lock(&runtime.lock);
-	if (!runtime.server &&
-	    (status = ptxio_server_new(&runtime.server)) == 0) {
-		for (int fd = 0; fd < PTXIO_STANDARD_STREAMS; fd++)
-			was_redirected(fd);
-		runtime.server->owns_process = true;
-		ptxio_server_on_ending(runtime.server, end_process, NULL);
-	}
+	if (!runtime.server)
+		status = create_server();
 	pthread_mutex_unlock(&runtime.lock);
 	if (status < 0)
 		errx(EXIT_FAILURE, "ptxio: cannot start: %s",
@@ -129,13 +144,14 @@ static int set_up_streams(struct ptxio_server *server, void *address)
 		{ PTXIO_STREAM_NO_READS, .on_host = stdout, .fd = 1 },
 		{ PTXIO_STREAM_NO_READS, .on_host = stderr, .fd = 2 },
 	};
-	CUresult result = ptxio_driver_upload(
-		&server->driver, (uintptr_t)address, streams, sizeof(streams));
+	CUresult result =
+		ptxio_driver_upload(&runtime.cuda->driver, (uintptr_t)address,
+				    streams, sizeof(streams));
 	struct ptxio_error error;
 
 	if (!result)
 		return 0;
-	ptxio_driver_fail(&server->driver, &error, result,
+	ptxio_driver_fail(&runtime.cuda->driver, &error, result,
 			  "cannot set up the standard streams");
 	return ptxio_server_report(server, -EIO, &error);
 }
@@ -172,7 +188,7 @@ void ptxio_offload_attach(struct ptxio_offload_image *image, int device,
 			 ptxio_server_attach_channel(server, channel) < 0 ||
 			 set_up_streams(server, streams) < 0;
 		if (!failed)
-			reserve_stack(&server->driver);
+			reserve_stack(&runtime.cuda->driver);
 	}
 	image->devices |= bit_of(device);
 	pthread_mutex_unlock(&runtime.lock);
@@ -188,7 +204,7 @@ void ptxio_offload_detach(void)
 	if (runtime.serving != getpid())
 		return;
 	pthread_mutex_lock(&runtime.lock);
-	ptxio_server_detach_all(runtime.server);
+	ptxio_cuda_detach_all(runtime.cuda);
 	ptxio_server_stop(runtime.server);
 	runtime.serving = 0;
 	runtime.generation++;

@@ -1,6 +1,7 @@
 /*
  * Host I/O for device code: fixed arity, safe in any thread.
  *
+ * The POSIX calls are declared in <ptxio/calls.h>, and the extensions below.
  * Each function acts like its POSIX namesake, but returns a negated PTXIO_E*
  * number on failure and never touches errno. Flags are the PTXIO_* constants
  * of <ptxio/wire/flags.h>. With no server attached, calls give -PTXIO_ENOSYS.
@@ -11,37 +12,14 @@
 #ifndef PTXIO_DEVICE_H
 #define PTXIO_DEVICE_H
 
+#include <ptxio/calls.h>
 #include <ptxio/wire.h>
 
-#if defined(__CUDACC__)
-#define PTXIO_API PTXIO_INLINE
-#elif !defined(PTXIO_API)
-#define PTXIO_API
-#endif
-
-#if defined(__cplusplus) && !defined(__CUDACC__)
-extern "C" {
-#endif
-
-PTXIO_API int ptxio_open(const char *path, int flags, int mode);
-PTXIO_API int ptxio_close(int fd);
-PTXIO_API int ptxio_dup(int fd);
-PTXIO_API int ptxio_dup2(int fd, int new_fd);
-PTXIO_API int ptxio_fcntl(int fd, int command, int argument);
-/* fcntl's F_GETLK, F_SETLK and F_SETLKW. The host process holds the locks. */
-PTXIO_API int ptxio_lock_range(int fd, int command,
-			       struct ptxio_range_lock *lock);
-
-/* These return the count so far, and an error only if nothing moved. */
-PTXIO_API long ptxio_read(int fd, void *buffer, size_t count);
-PTXIO_API long ptxio_write(int fd, const void *buffer, size_t count);
-PTXIO_API long ptxio_pread(int fd, void *buffer, size_t count, long offset);
-PTXIO_API long ptxio_pwrite(int fd, const void *buffer, size_t count,
-			    long offset);
+PTXIO_BEGIN_DECLARATIONS
 
 #if defined(__CUDACC__) || defined(__NVPTX__) || defined(__nvptx__)
 /*
- * The same for a whole warp or block, which shares the copying. Every one of
+ * Transfers by a whole warp or block, which shares the copying. Every one of
  * its threads must call, as for __syncwarp() or __syncthreads(). The arguments
  * of the first count, and all get the result. A buffer in local memory gives
  * -PTXIO_EFAULT.
@@ -59,42 +37,6 @@ PTXIO_API long ptxio_block_pread(int fd, void *buffer, size_t count,
 PTXIO_API long ptxio_block_pwrite(int fd, const void *buffer, size_t count,
 				  long offset);
 #endif
-
-PTXIO_API long ptxio_lseek(int fd, long offset, int whence);
-PTXIO_API int ptxio_fstat(int fd, struct ptxio_stat *status);
-PTXIO_API int ptxio_ftruncate(int fd, long length);
-PTXIO_API int ptxio_fsync(int fd);
-/* Returns 1 for a terminal, or else an error: usually -PTXIO_ENOTTY. */
-PTXIO_API int ptxio_isatty(int fd);
-
-PTXIO_API int ptxio_stat(const char *path, struct ptxio_stat *status);
-PTXIO_API int ptxio_lstat(const char *path, struct ptxio_stat *status);
-PTXIO_API int ptxio_access(const char *path, int mode);
-PTXIO_API int ptxio_chmod(const char *path, int mode);
-PTXIO_API int ptxio_unlink(const char *path);
-PTXIO_API int ptxio_rename(const char *from, const char *to);
-PTXIO_API int ptxio_link(const char *from, const char *to);
-PTXIO_API int ptxio_symlink(const char *target, const char *path);
-PTXIO_API long ptxio_readlink(const char *path, char *buffer, size_t size);
-PTXIO_API int ptxio_mkdir(const char *path, int mode);
-PTXIO_API int ptxio_rmdir(const char *path);
-
-/* An open folder is a descriptor, which ptxio_lseek() to 0 rewinds. */
-PTXIO_API int ptxio_opendir(const char *path);
-/* Returns 1 with an entry, or 0 at the end. Threads each get different ones. */
-PTXIO_API int ptxio_readdir(int fd, struct ptxio_dirent *entry);
-PTXIO_API int ptxio_closedir(int fd);
-
-/* Returns the length of the name, or -PTXIO_ERANGE if it does not fit. */
-PTXIO_API long ptxio_getcwd(char *buffer, size_t size);
-/*
- * Stores the value as snprintf would and returns its whole length, or
- * -PTXIO_ENOENT if the variable is not set.
- */
-PTXIO_API long ptxio_getenv(const char *name, char *buffer, size_t size);
-/* Returns the host process's id of the kind @which, a PTXIO_ID_*. */
-PTXIO_API long ptxio_getid(int which);
-PTXIO_API int ptxio_clock_gettime(int clock, struct ptxio_timespec *time);
 
 /*
  * C99 formatting. @arguments points to the promoted values, each at its
@@ -152,30 +94,31 @@ PTXIO_API const char *ptxio_dump_name(char *buffer, size_t size,
 PTXIO_API ptxio_u64 ptxio_call_host(const char *name, ptxio_u64 signature,
 				    const ptxio_u64 *arguments);
 
-/* Ends the run: this thread now, and each other thread at its next call. */
-PTXIO_API __attribute__((noreturn)) void ptxio_exit(int status);
 /* Tells the host the cause, then traps. */
 PTXIO_API __attribute__((noreturn)) void ptxio_abort(const char *cause);
 PTXIO_API __attribute__((noreturn)) void
 ptxio_assert_fail(const char *condition, const char *file, int line,
 		  const char *function);
 
-#if defined(__cplusplus) && !defined(__CUDACC__)
-}
-#endif
+PTXIO_END_DECLARATIONS
 
 /* C code that must carry the library itself defines PTXIO_IMPLEMENTATION. */
 #if defined(__CUDACC__) || defined(PTXIO_IMPLEMENTATION)
+/* This one comes first: it gives the core's transfers their shortcut. */
+#include <ptxio/detail/regions.h>
+
+#include <ptxio/detail/cooperative.h>
+#include <ptxio/detail/dump.h>
+#include <ptxio/detail/host_call.h>
+#include <ptxio/detail/print.h>
+
+/* Names that only programs written for release 0.1.0 use. */
 #include <ptxio/device/calls.h>
-#include <ptxio/device/dump.h>
-#include <ptxio/device/group.h>
-#include <ptxio/device/host_call.h>
-#include <ptxio/device/print.h>
-#include <ptxio/device/transfer.h>
+#include <ptxio/device/parcel.h>
 #endif
 
 #ifdef __CUDACC__
-#include <ptxio/device/cuda.h>
+#include <ptxio/detail/cuda.h>
 #endif
 
 #endif

@@ -48,9 +48,9 @@ int ptxio_server_new(struct ptxio_server **created);
  * ptxio_server_free() - stop serving, detach all modules and close all files
  * @server: a server or NULL
  *
- * No kernel that uses the server may be running, and the contexts of its
- * modules must still exist: this waits for their other work. Later calls by
- * those modules fail with ENOSYS.
+ * Waits for all work in the contexts of its modules, and serves it meanwhile
+ * from a thread of its own; cancel first if a kernel would never end. A context
+ * may also be gone by now. Later calls by those modules fail with ENOSYS.
  */
 void ptxio_server_free(struct ptxio_server *server);
 
@@ -282,6 +282,14 @@ void ptxio_server_cancel(struct ptxio_server *server);
 
 /* Forgets a cancellation or an ending, once the kernels have finished. */
 void ptxio_server_resume(struct ptxio_server *server);
+
+/**
+ * ptxio_server_abandon_dumps() - leave no temporary file when the process ends
+ *
+ * For a process that is about to end without freeing @server: safe in a signal
+ * handler. Dumps that are under way, and later ones, may fail.
+ */
+void ptxio_server_abandon_dumps(struct ptxio_server *server);
 
 typedef void ptxio_counter_fn(void *data, const char *name, uint64_t value);
 

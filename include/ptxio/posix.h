@@ -4,6 +4,9 @@
  * With a C library (newlib, or the host's) this header only includes that
  * library's own. Without one it declares what nvptx-run links in. clang for
  * nvptx counts as having none, unless PTXIO_HAVE_LIBC is defined.
+ *
+ * As on the host, poll, readv, flock, statvfs, uname and getrandom need their
+ * own headers too.
  */
 #ifndef PTXIO_POSIX_H
 #define PTXIO_POSIX_H
@@ -11,18 +14,7 @@
 #if defined(__CUDACC__)
 #error "CUDA C++ has the host's POSIX names: use <ptxio/device.h> in kernels"
 #elif defined(__NVPTX__) && !defined(PTXIO_HAVE_LIBC)
-#ifdef __cplusplus
-extern "C" {
-#endif
-#include <ptxio/bare/dirent.h>
-#include <ptxio/bare/errno.h>
-#include <ptxio/bare/io.h>
-#include <ptxio/bare/stdio.h>
-#include <ptxio/bare/stdlib.h>
-#include <ptxio/bare/string.h>
-#ifdef __cplusplus
-}
-#endif
+#include <ptxio/bare/unistd.h>
 #else
 #include <assert.h>
 #if defined(__nvptx__) || defined(__NVPTX__)
@@ -45,12 +37,21 @@ extern "C" {
 #ifndef CLOCK_MONOTONIC
 #define CLOCK_MONOTONIC ((clockid_t)4)
 #endif
+#ifndef UTIME_NOW
+#define UTIME_NOW (-2L)
+#define UTIME_OMIT (-1L)
+#endif
+#ifndef SEEK_DATA
+#define SEEK_DATA 3
+#define SEEK_HOLE 4
+#endif
 #ifdef __cplusplus
 extern "C" {
 #endif
 int clock_gettime(clockid_t clock, struct timespec *now);
 int nanosleep(const struct timespec *duration, struct timespec *left);
 int lstat(const char *path, struct stat *status);
+int truncate(const char *path, off_t length);
 #ifdef __cplusplus
 }
 #endif

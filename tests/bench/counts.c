@@ -46,9 +46,9 @@ static struct accesses accesses_for(const char *call, size_t size, int skew)
 	    "--device=sim", "--stats", IO_PROGRAM, call, size_text, skew_text);
 	counted.made = figure_in("accesses", "mapped_loads") +
 		       figure_in("accesses", "mapped_stores");
-	counted.allowed = (double)size / PTXIO_BLOCK +
+	counted.allowed = (double)size / PTXIO_VECTOR_SIZE +
 			  ACCESSES_PER_MESSAGE * figure_in("err", "messages");
-	require(counted.made * PTXIO_BLOCK >= (double)size,
+	require(counted.made * PTXIO_VECTOR_SIZE >= (double)size,
 		"the simulator counts every block");
 	/* The simulator appends to it. */
 	unlink("accesses");
@@ -64,7 +64,7 @@ static void count_accesses(const char *title, size_t size)
 	struct accesses worst = { 0, 1 };
 
 	for (size_t i = 0; i < sizeof(calls) / sizeof(*calls); i++)
-		for (int skew = 0; skew < PTXIO_BLOCK; skew++) {
+		for (int skew = 0; skew < PTXIO_VECTOR_SIZE; skew++) {
 			struct accesses these =
 				accesses_for(calls[i], size, skew);
 

@@ -6,8 +6,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "host/session/session.h"
+#include "host/cuda/session/context.h"
+#include "host/linker/program.h"
 #include "tests/bench/bench.h"
+#include "tests/counters.h"
 
 #define RUNS 5
 #define LINE_BLOCKS 256
@@ -222,7 +224,7 @@ static double our_save_rate(const struct gpu *gpu, const struct saving *saving,
 static double dma_save_rate(const struct gpu *gpu, const struct saving *saving)
 {
 	struct ptxio_server *server = gpu->session->server;
-	uint64_t before = server->counters.messages_by_address;
+	uint64_t before = server_counter(server, "messages_by_address");
 	void *data = (void *)(uintptr_t)saving->data;
 	double rate;
 
@@ -230,7 +232,8 @@ static double dma_save_rate(const struct gpu *gpu, const struct saving *saving)
 		     ptxio_server_register_dma(server, data, saving->size));
 	rate = our_save_rate(gpu, saving, 1);
 	check_server(gpu, ptxio_server_unregister(server, data));
-	require(server->counters.messages_by_address > before, "DMA is used");
+	require(server_counter(server, "messages_by_address") > before,
+		"DMA is used");
 	return rate;
 }
 

@@ -48,11 +48,23 @@ static void pin(pthread_t other)
 	}
 }
 
+static int64_t note_thread(void *thread, struct ptxio_call *call PTXIO_UNUSED)
+{
+	*(pthread_t *)thread = pthread_self();
+	return 0;
+}
+
 /* The thread runs only while it is measured, to leave the baselines a core. */
 static void rig_start(struct rig *rig)
 {
+	static pthread_t thread;
+
 	require(ptxio_server_start(rig->server) == 0, "starting the server");
-	pin(rig->server->thread);
+	ptxio_server_lock(rig->server)->routes[PTXIO_OP_getid] =
+		(struct ptxio_route){ note_thread, &thread };
+	ptxio_server_unlock(rig->server, 0, NULL);
+	require(ptxio_getid(0) == 0, "finding the server's thread");
+	pin(thread);
 	ptxio_close(-1);
 }
 

@@ -2,7 +2,7 @@
 #include <err.h>
 #include <stdlib.h>
 
-#include "host/session/session.h"
+#include "host/cuda/session/device.h"
 
 int main(void)
 {

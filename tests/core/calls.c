@@ -74,9 +74,8 @@ static void an_open_past_the_limit_creates_nothing(void **state)
 {
 	struct fixture *fx = *state;
 
-	ptxio_server_stop(fx->server);
-	fx->server->descriptors.limit = 3;
-	assert_int_equal(ptxio_server_start(fx->server), 0);
+	ptxio_server_lock(fx->server)->process->descriptors.limit = 3;
+	ptxio_server_unlock(fx->server, 0, NULL);
 	assert_int_equal(ptxio_open("new", CREATE, 0600), -PTXIO_EMFILE);
 	assert_int_equal(ptxio_dup(1), -PTXIO_EMFILE);
 	assert_int_equal(access("new", F_OK), -1);

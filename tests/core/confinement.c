@@ -19,37 +19,87 @@ static long closing(int fd)
 	return fd < 0 ? fd : ptxio_close(fd);
 }
 
+/* The device's descriptor for the working folder. */
+#define HERE 50
+#define NOFOLLOW PTXIO_AT_SYMLINK_NOFOLLOW
+
+static long returning(int result)
+{
+	return result < 0 ? result : ptxio_fchdir(HERE);
+}
+
+static char large[PTXIO_DUMP_SMALL + 1];
 static struct ptxio_stat status;
 static char text[PATH_MAX];
 
 /* X(name, op, target, whether it changes it, whether it follows it, call) */
-#define PATH_CALLS(X)                                                       \
-	X(read, open, "file", 0, 1,                                         \
-	  closing(ptxio_open(path, PTXIO_O_RDONLY, 0)))                     \
-	X(write, open, "file", 1, 1,                                        \
-	  closing(ptxio_open(path, PTXIO_O_WRONLY, 0)))                     \
-	X(truncate, open, "file", 1, 1,                                     \
-	  closing(ptxio_open(path, PTXIO_O_TRUNC, 0)))                      \
-	X(create, open, "new", 1, 1,                                        \
-	  closing(ptxio_open(path, PTXIO_O_CREAT, 0600)))                   \
-	X(opendir, open, "empty", 0, 1, closing(ptxio_opendir(path)))       \
-	X(stat, stat, "file", 0, 1, ptxio_stat(path, &status))              \
-	X(lstat, lstat, "file", 0, 0, ptxio_lstat(path, &status))           \
-	X(may_read, access, "file", 0, 1, ptxio_access(path, PTXIO_R_OK))   \
-	X(may_write, access, "file", 1, 1, ptxio_access(path, PTXIO_W_OK))  \
-	X(chmod, chmod, "file", 1, 1, ptxio_chmod(path, 0604))              \
-	X(unlink, unlink, "file", 1, 0, ptxio_unlink(path))                 \
-	X(rename_from, rename, "file", 1, 0, ptxio_rename(path, "moved"))   \
-	X(rename_to, rename, "file", 1, 0, ptxio_rename("file", path))      \
-	X(link_from, link, "file", 1, 0, ptxio_link(path, "linked"))        \
-	X(link_to, link, "new", 1, 0, ptxio_link("file", path))             \
-	X(symlink, symlink, "new", 1, 0, ptxio_symlink("file", path))       \
-	X(readlink, readlink, "link", 0, 0, ptxio_readlink(path, text, 99)) \
-	X(mkdir, mkdir, "new", 1, 0, ptxio_mkdir(path, 0700))               \
-	X(rmdir, rmdir, "empty", 1, 0, ptxio_rmdir(path))                   \
-	X(dump_new, dump, "new", 1, 1,                                      \
-	  ptxio_dump_npy(path, "", "u1", 0, NULL))                          \
-	X(dump_over, dump, "file", 1, 1,                                    \
+#define PATH_CALLS(X)                                                        \
+	X(read, open, "file", 0, 1,                                          \
+	  closing(ptxio_open(path, PTXIO_O_RDONLY, 0)))                      \
+	X(write, open, "file", 1, 1,                                         \
+	  closing(ptxio_open(path, PTXIO_O_WRONLY, 0)))                      \
+	X(truncate, open, "file", 1, 1,                                      \
+	  closing(ptxio_open(path, PTXIO_O_TRUNC, 0)))                       \
+	X(create, open, "new", 1, 1,                                         \
+	  closing(ptxio_open(path, PTXIO_O_CREAT, 0600)))                    \
+	X(opendir, open, "empty", 0, 1, closing(ptxio_opendir(path)))        \
+	X(stat, stat, "file", 0, 1, ptxio_stat(path, &status))               \
+	X(lstat, lstat, "file", 0, 0, ptxio_lstat(path, &status))            \
+	X(may_read, access, "file", 0, 1, ptxio_access(path, PTXIO_R_OK))    \
+	X(may_write, access, "file", 1, 1, ptxio_access(path, PTXIO_W_OK))   \
+	X(chmod, chmod, "file", 1, 1, ptxio_chmod(path, 0604))               \
+	X(unlink, unlink, "file", 1, 0, ptxio_unlink(path))                  \
+	X(rename_from, rename, "file", 1, 0, ptxio_rename(path, "moved"))    \
+	X(rename_to, rename, "file", 1, 0, ptxio_rename("file", path))       \
+	X(link_from, link, "file", 1, 0, ptxio_link(path, "linked"))         \
+	X(link_to, link, "new", 1, 0, ptxio_link("file", path))              \
+	X(symlink, symlink, "new", 1, 0, ptxio_symlink("file", path))        \
+	X(readlink, readlink, "link", 0, 0, ptxio_readlink(path, text, 99))  \
+	X(mkdir, mkdir, "new", 1, 0, ptxio_mkdir(path, 0700))                \
+	X(rmdir, rmdir, "empty", 1, 0, ptxio_rmdir(path))                    \
+	X(openat, openat, "file", 1, 1,                                      \
+	  closing(ptxio_openat(HERE, path, PTXIO_O_WRONLY, 0)))              \
+	X(fstatat, fstatat, "file", 0, 1,                                    \
+	  ptxio_fstatat(HERE, path, &status, 0))                             \
+	X(lstatat, fstatat, "file", 0, 0,                                    \
+	  ptxio_fstatat(HERE, path, &status, NOFOLLOW))                      \
+	X(faccessat, faccessat, "file", 1, 1,                                \
+	  ptxio_faccessat(HERE, path, PTXIO_W_OK, PTXIO_AT_EACCESS))         \
+	X(fchmodat, fchmodat, "file", 1, 1,                                  \
+	  ptxio_fchmodat(HERE, path, 0604, 0))                               \
+	X(chown, chown, "file", 1, 1, ptxio_chown(path, -1, -1))             \
+	X(lchown, lchown, "file", 1, 0, ptxio_lchown(path, -1, -1))          \
+	X(fchownat, fchownat, "file", 1, 1,                                  \
+	  ptxio_fchownat(HERE, path, -1, -1, 0))                             \
+	X(utimensat, utimensat, "file", 1, 1,                                \
+	  ptxio_utimensat(HERE, path, NULL, 0))                              \
+	X(lutimensat, utimensat, "file", 1, 0,                               \
+	  ptxio_utimensat(HERE, path, NULL, NOFOLLOW))                       \
+	X(cut, truncate, "file", 1, 1, ptxio_truncate(path, 1))              \
+	X(unlinkat, unlinkat, "file", 1, 0, ptxio_unlinkat(HERE, path, 0))   \
+	X(renameat_from, renameat, "file", 1, 0,                             \
+	  ptxio_renameat(HERE, path, HERE, "moved"))                         \
+	X(renameat_to, renameat, "file", 1, 0,                               \
+	  ptxio_renameat(HERE, "file", HERE, path))                          \
+	X(linkat_from, linkat, "file", 1, 1,                                 \
+	  ptxio_linkat(HERE, path, HERE, "linked", PTXIO_AT_SYMLINK_FOLLOW)) \
+	X(linkat_to, linkat, "new", 1, 0,                                    \
+	  ptxio_linkat(HERE, "file", HERE, path, 0))                         \
+	X(symlinkat, symlinkat, "new", 1, 0,                                 \
+	  ptxio_symlinkat("file", HERE, path))                               \
+	X(readlinkat, readlinkat, "link", 0, 0,                              \
+	  ptxio_readlinkat(HERE, path, text, 99))                            \
+	X(mkdirat, mkdirat, "new", 1, 0, ptxio_mkdirat(HERE, path, 0700))    \
+	X(mkfifo, mkfifo, "new", 1, 0, ptxio_mkfifo(path, 0600))             \
+	X(mkfifoat, mkfifoat, "new", 1, 0, ptxio_mkfifoat(HERE, path, 0600)) \
+	X(statvfs, statvfs, "file", 0, 1,                                    \
+	  ptxio_statvfs(path, &(struct ptxio_statvfs){ 0 }))                 \
+	X(chdir, chdir, "empty", 0, 1, returning(ptxio_chdir(path)))         \
+	X(dump_large, dump_begin, "new", 1, 1,                               \
+	  ptxio_dump_npy_2d(path, large, "u1", 1, sizeof(large), 0))         \
+	X(dump_new, dump, "new", 1, 1,                                       \
+	  ptxio_dump_npy(path, "", "u1", 0, NULL))                           \
+	X(dump_over, dump, "file", 1, 1,                                     \
 	  ptxio_dump_csv(path, "", "u1", 1, 1, 0))
 
 #define DEFINE(name, op, target, changes, follows, call) \
@@ -105,11 +155,16 @@ static int set_up(void **state)
 					       "in/ro/rw", "in/ro/sub",
 					       "in/sub",   "in2" };
 
+	int here;
+
 	if (fixture_set_up(state) < 0)
 		return -1;
 	for (size_t i = 0; i < COUNT(folders); i++)
 		furnish(folders[i]);
-	return chdir("in");
+	here = open("in", O_RDONLY);
+	return ptxio_server_bind(((struct fixture *)*state)->server, HERE,
+				 here) ||
+	       close(here) || chdir("in");
 }
 
 static void allow(struct fixture *fx, const char *path,
@@ -495,6 +550,67 @@ static void a_listing_is_shared_and_can_be_rewound(void **state PTXIO_UNUSED)
 			 -ENOTDIR);
 }
 
+static void expect_changes(int fd, int wanted)
+{
+	assert_int_equal(ptxio_fchmod(fd, 0600), wanted);
+	assert_int_equal(ptxio_fchown(fd, -1, -1), wanted);
+	assert_int_equal(ptxio_futimens(fd, NULL), wanted);
+}
+
+static void a_descriptor_changes_only_what_its_folder_allows(void **state)
+{
+	int outside = ptxio_open("../in2/file", PTXIO_O_RDWR, 0);
+
+	expect_changes(outside, 0);
+	confine(*state);
+	expect_changes(outside, -EACCES);
+	expect_changes(ptxio_open("ro/file", PTXIO_O_RDONLY, 0), -EROFS);
+	expect_changes(ptxio_dup(ptxio_opendir("ro")), -EROFS);
+	expect_changes(ptxio_open("ro/rw/file", PTXIO_O_RDONLY, 0), 0);
+}
+
+static void an_open_folder_outside_leads_nowhere(void **state)
+{
+	int outside = ptxio_opendir("../in2");
+
+	confine(*state);
+	assert_int_equal(ptxio_fstatat(outside, "file", &status, 0), -EACCES);
+	assert_int_equal(ptxio_fstatat(outside, "../in/file", &status, 0), 0);
+	assert_int_equal(ptxio_fchdir(outside), 0);
+	assert_int_equal(ptxio_unlink("file"), -EACCES);
+	assert_int_equal(ptxio_chdir("../in/ro"), 0);
+	assert_int_equal(ptxio_unlink("file"), -EROFS);
+}
+
+static void
+a_folder_that_was_removed_is_not_taken_for_its_successor(void **state)
+{
+	int folder;
+
+	confine(*state);
+	folder = ptxio_opendir("empty");
+	assert_int_equal(rmdir("empty"), 0);
+	assert_int_equal(mkdir("empty", 0700), 0);
+	assert_int_equal(mkdir("empty (deleted)", 0700), 0);
+	assert_int_equal(ptxio_mkdirat(folder, "new", 0700), -ENOENT);
+}
+
+static void
+a_standard_stream_opens_with_no_more_rights_than_it_has(void **state)
+{
+	struct fixture *fx = *state;
+	int outside = open("../in2/file", O_RDONLY), fd;
+
+	assert_int_equal(ptxio_server_bind(fx->server, 0, outside), 0);
+	close(outside);
+	confine(fx);
+	assert_int_equal(ptxio_open("/dev/stdin", PTXIO_O_WRONLY, 0), -EACCES);
+	assert_int_equal(ptxio_truncate("/dev/stdin", 0), -EACCES);
+	fd = ptxio_open("/dev/stdin", PTXIO_O_RDONLY | PTXIO_O_TRUNC, 0);
+	assert_int_equal(ptxio_read(fd, text, 9), 4);
+	expect_changes(fd, -EACCES);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -510,6 +626,12 @@ int main(void)
 		CONFINED_TEST(the_narrower_of_two_grants_holds),
 		CONFINED_TEST(the_folder_above_an_allowed_one_stays),
 		CONFINED_TEST(errors_inside_are_the_usual_ones),
+		CONFINED_TEST(a_descriptor_changes_only_what_its_folder_allows),
+		CONFINED_TEST(an_open_folder_outside_leads_nowhere),
+		CONFINED_TEST(
+			a_folder_that_was_removed_is_not_taken_for_its_successor),
+		CONFINED_TEST(
+			a_standard_stream_opens_with_no_more_rights_than_it_has),
 		CONFINED_TEST(paths_resolve_as_the_kernel_resolves_them),
 		CONFINED_TEST(renames_during_a_call_do_not_let_it_out),
 		CONFINED_TEST(only_a_folder_can_be_allowed),

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -27,11 +28,9 @@ static inline void fixture_start(struct fixture *fx, size_t chunk,
 				 bool short_io)
 {
 	assert_int_equal(ptxio_server_new(&fx->server), 0);
-	assert_int_equal(ptxio_server_set(fx->server, PTXIO_CHUNK_SIZE, chunk),
-			 0);
-	assert_int_equal(ptxio_server_set(fx->server, PTXIO_SHORT_IO, short_io),
-			 0);
-	assert_int_equal(ptxio_server_set(fx->server, PTXIO_SLOTS, 4), 0);
+	*ptxio_server_settings(fx->server) = (struct ptxio_settings){
+		.chunk_size = chunk, .slot_count = 4, .short_io = short_io
+	};
 	assert_true(native_connect(&fx->link, fx->server));
 	assert_int_equal(ptxio_server_start(fx->server), 0);
 }
@@ -109,11 +108,10 @@ static inline void fixture_expect_file(const char *path, const void *bytes,
 /* A counter, once the server has finished what it is doing. */
 static inline struct ptxio_counters fixture_counters(struct fixture *fx)
 {
-	struct ptxio_counters counters;
+	struct ptxio_counters counters =
+		ptxio_server_lock(fx->server)->counters;
 
-	pthread_mutex_lock(&fx->server->lock);
-	counters = fx->server->counters;
-	pthread_mutex_unlock(&fx->server->lock);
+	ptxio_server_unlock(fx->server, 0, NULL);
 	return counters;
 }
 

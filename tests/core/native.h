@@ -1,17 +1,27 @@
 /*
  * Connects the device library, compiled for the CPU, to a server through plain
- * memory. One source file of a program may include this.
+ * memory. One source file of a program may include this. With CORE_ALONE, both
+ * ends are without their extensions.
  */
 #ifndef PTXIO_TESTS_NATIVE_H
 #define PTXIO_TESTS_NATIVE_H
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #define PTXIO_API static __attribute__((unused))
 #define PTXIO_IMPLEMENTATION
+#ifdef CORE_ALONE
+#include <ptxio/core.h>
+#else
 #include <ptxio/device.h>
 
-#include "host/server/server.h"
+#include "host/extensions/all.h"
+#include "host/extensions/regions.h"
+#include "tests/counters.h"
+#endif
+
+#include "host/core/server.h"
 
 struct native_link {
 	struct ptxio_port port;
@@ -22,6 +32,15 @@ struct native_link {
 static inline bool native_connect(struct native_link *link,
 				  struct ptxio_server *server)
 {
+#ifndef CORE_ALONE
+	int status;
+
+	ptxio_server_lock(server);
+	status = ptxio_server_add_extensions(server);
+	ptxio_server_unlock(server, 0, NULL);
+	if (status < 0)
+		return false;
+#endif
 	link->port = ptxio_server_plan_port(server);
 	link->slots = aligned_alloc(sizeof(struct ptxio_slot),
 				    (size_t)link->port.slot_count *
@@ -34,21 +53,26 @@ static inline bool native_connect(struct native_link *link,
 	       ptxio_server_add_slots(server, &link->port, link->slots) == 0;
 }
 
+#ifndef CORE_ALONE
 /* Stands in for ptxio_server_register_pinned(), for one buffer or none. */
 static inline void native_register(struct native_link *link,
 				   struct ptxio_server *server, void *memory,
 				   size_t size)
 {
+	struct ptxio_regions *regions =
+		ptxio_server_find(server, &ptxio_regions_extension);
+
 	link->port.regions[0] =
 		(struct ptxio_region){ (uintptr_t)memory, size, 1 };
 	link->port.region_count = memory != NULL;
-	pthread_mutex_lock(&server->lock);
-	server->regions.entries[0] =
+	ptxio_server_lock(server);
+	regions->entries[0] =
 		(struct ptxio_registration){ .region = link->port.regions[0],
 					     .pointer = memory };
-	server->regions.count = link->port.region_count;
-	pthread_mutex_unlock(&server->lock);
+	regions->count = link->port.region_count;
+	ptxio_server_unlock(server, 0, NULL);
 }
+#endif
 
 /* Call it once the server has stopped. */
 static inline void native_disconnect(struct native_link *link)

@@ -7,7 +7,7 @@
 
 #define SIZE (10 * FIXTURE_CHUNK + 100)
 
-static char pattern[SIZE + PTXIO_BLOCK];
+static char pattern[SIZE + PTXIO_VECTOR_SIZE];
 
 static void expect_all_slots_free(const struct fixture *fx)
 {
@@ -39,11 +39,11 @@ static void a_long_transfer_alternates_between_two_slots(void **state)
 {
 	int fd = fixture_open_with("");
 
-	for (size_t skew = 0; skew < PTXIO_BLOCK; skew++)
+	for (size_t skew = 0; skew < PTXIO_VECTOR_SIZE; skew++)
 		write_and_read_back(fd, skew);
 	assert_int_equal(slots_used(*state), 2);
 	assert_int_equal(fixture_counters(*state).data_messages,
-			 PTXIO_BLOCK * 2 * 11);
+			 PTXIO_VECTOR_SIZE * 2 * 11);
 	expect_all_slots_free(*state);
 }
 
@@ -127,9 +127,9 @@ static void the_host_checks_addresses_against_its_own_table(void **state)
 	assert_int_equal(ptxio_write(fd, pattern, 100), 100);
 	assert_int_equal(ptxio_write(fd, pattern + 100, 101), 101);
 	assert_int_equal(ptxio_pwrite(fd, pattern + 99, 2, 99), 2);
-	assert_int_equal(fixture_counters(fx).messages_by_address, 0);
+	assert_int_equal(server_counter(fx->server, "messages_by_address"), 0);
 	assert_int_equal(ptxio_pwrite(fd, pattern + 100, 100, 100), 100);
-	assert_int_equal(fixture_counters(fx).messages_by_address, 1);
+	assert_int_equal(server_counter(fx->server, "messages_by_address"), 1);
 	fixture_expect_file("data", pattern, 201);
 }
 
@@ -141,7 +141,7 @@ static void short_io_holds_for_a_registered_buffer(void **state)
 	native_register(&fx->link, fx->server, pattern, SIZE);
 	assert_int_equal(ptxio_write(fixture_open_with(""), pattern, SIZE),
 			 FIXTURE_CHUNK);
-	assert_int_equal(fixture_counters(fx).messages_by_address, 1);
+	assert_int_equal(server_counter(fx->server, "messages_by_address"), 1);
 }
 
 int main(void)

@@ -1,5 +1,5 @@
 /*
- * The slot protocol of <ptxio/device/client.h> and host/server/, for Spin.
+ * The slot protocol of <ptxio/detail/client.h> and host/core/, for Spin.
  *
  * Clients 0 and 1 begin with a call that blocks until client 2 has made its
  * own, like readers of a pipe. Client 0 goes on with a write that the host

@@ -6,7 +6,7 @@
 #define BOUND_FD 9
 #define LARGE 123456
 
-static _Alignas(PTXIO_BLOCK) unsigned char pattern[300000],
+static _Alignas(PTXIO_VECTOR_SIZE) unsigned char pattern[300000],
 	received[sizeof(pattern)];
 
 /*
@@ -99,7 +99,7 @@ static void any_alignment_moves_exactly_its_bytes(void **state)
 
 	fixture_restart(*state, 100, false);
 	fd = fixture_open_with("");
-	for (size_t skew = 0; skew < PTXIO_BLOCK; skew++)
+	for (size_t skew = 0; skew < PTXIO_VECTOR_SIZE; skew++)
 		for (size_t size = 0; size < 200; size += size < 34 ? 1 : 41)
 			round_trip(fd, skew, next_random(&seed) % 32, size);
 }

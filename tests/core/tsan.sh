@@ -19,14 +19,14 @@ test_client_and_server_have_no_data_race() {
 }
 
 test_weakening_any_of_the_clients_atomics_is_a_data_race() {
-	local header=$PTXIO_SOURCE/include/ptxio/device/native.h line lines
+	local header=$PTXIO_SOURCE/include/ptxio/detail/native.h line lines
 	mapfile -t lines < <(grep -nE 'ATOMIC_(ACQUIRE|RELEASE)' "$header")
 	[ ${#lines[@]} -ge 4 ] || fail "found only ${#lines[@]} atomics"
-	mkdir -p ptxio/device
+	mkdir -p ptxio/detail
 	for line in "${lines[@]}"; do
 		echo "$line"
 		sed -E "${line%%:*}s/ATOMIC_(ACQUIRE|RELEASE)/ATOMIC_RELAXED/" \
-			"$header" >ptxio/device/native.h
+			"$header" >ptxio/detail/native.h
 		build_and_run 66
 		expect_match err 'ThreadSanitizer: data race'
 	done

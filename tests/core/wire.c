@@ -1,6 +1,6 @@
 /* The wire is frozen once released: these values may be added to, not changed.
  */
-#include "host/server/translate.h"
+#include "host/core/translate.h"
 #include "tests/core/fixture.h"
 
 #define assert_offset(type, member, offset) \
@@ -25,6 +25,15 @@ static void slots_and_messages_keep_their_layout(void **state PTXIO_UNUSED)
 	assert_offset(ptxio_slot, message.as.lseek.offset, 40);
 	assert_offset(ptxio_slot, message.as.ftruncate.length, 40);
 	assert_offset(ptxio_slot, message.as.format.count, 40);
+	assert_offset(ptxio_slot, message.caller.marks, 30);
+	assert_offset(ptxio_slot, message.as.lseek.whence, 36);
+	assert_offset(ptxio_slot, message.as.dup2.new_fd, 36);
+	assert_offset(ptxio_slot, message.as.fcntl.argument, 40);
+	assert_offset(ptxio_slot, message.as.openat.mode, 40);
+	assert_offset(ptxio_slot, message.as.fchownat.flags, 44);
+	assert_offset(ptxio_slot, message.as.linkat.flags, 40);
+	assert_offset(ptxio_slot, message.as.readlinkat.dir, 48);
+	assert_offset(ptxio_slot, message.as.getrandom.count, 40);
 }
 
 static void ports_and_records_keep_their_layout(void **state PTXIO_UNUSED)
@@ -54,7 +63,13 @@ static void calls_keep_their_numbers(void **state PTXIO_UNUSED)
 		"access dup dup2 fcntl getcwd getenv clock_gettime exit "
 		"abort print format collect link symlink readlink chmod "
 		"getid parcel_new parcel_put parcel_get parcel_free dump "
-		"readdir host_plan host_call strtod lock_range";
+		"readdir host_plan host_call strtod lock_range chdir fchdir "
+		"umask "
+		"openat fstatat faccessat fchmodat fchownat unlinkat renameat "
+		"linkat symlinkat readlinkat mkdirat mkfifoat utimensat "
+		"futimens fchmod chown lchown fchown truncate mkfifo pipe poll "
+		"readv writev flock statvfs fstatvfs uname getrandom "
+		"environment sync fdatasync dump_begin";
 	size_t number = 1;
 
 	for (char *name = strtok(pinned, " "); name; name = strtok(NULL, " "))
@@ -79,7 +94,7 @@ static void unknown_flags_are_refused(void **state PTXIO_UNUSED)
 	assert_int_equal(ptxio_host_open_flags(1u << 30), -EINVAL);
 	assert_int_equal(ptxio_host_open_flags(PTXIO_O_SYNC & ~PTXIO_O_DSYNC),
 			 -EINVAL);
-	assert_int_equal(ptxio_host_seek_origin(3), -EINVAL);
+	assert_int_equal(ptxio_host_seek_origin(5), -EINVAL);
 	assert_int_equal(ptxio_host_permissions(8), -EINVAL);
 	assert_int_equal(ptxio_host_clock(99), -EINVAL);
 }
@@ -128,7 +143,7 @@ static void sizes_beyond_the_slot_are_refused(void **state)
 			      .size = FIXTURE_CHUNK + 1),
 			 -PTXIO_EINVAL);
 	assert_int_equal(SEND("", .op = PTXIO_OP_write, .as.write.fd = 2,
-			      .size = 1, .skew = PTXIO_BLOCK),
+			      .size = 1, .skew = PTXIO_VECTOR_SIZE),
 			 -PTXIO_EINVAL);
 	assert_int_equal(
 		SEND("", .op = PTXIO_OP_read, .as.read = { 2, UINT32_MAX, 0 }),

@@ -1,15 +1,21 @@
 /* A server in an application that drives CUDA itself. */
+#include <limits.h>
+#include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <cmocka.h>
 
+#include <ptxio/wire.h>
+
+#include "host/core/server.h"
+#include "host/cuda/driver.h"
 #include "host/linker/program.h"
-#include "host/server/server.h"
 #include "tests/cuda/capture.h"
 
 #define CHECK(call) assert_int_equal(call, 0)

@@ -10,8 +10,11 @@
 
 #include <cmocka.h>
 
-#include "host/server/dma.h"
-#include "host/session/session.h"
+#include <ptxio/wire.h>
+
+#include "host/cuda/dma.h"
+#include "host/cuda/session/context.h"
+#include "tests/counters.h"
 
 #define DEVICE_FD 3
 #define SMALL 20001
@@ -104,9 +107,9 @@ static void launch(unsigned int threads, int direction, char *data, size_t size,
 		{ &result, sizeof(result) },
 	};
 
-	pthread_mutex_lock(&fx.server->lock);
-	fx.server->counters = (struct ptxio_counters){ 0 };
-	pthread_mutex_unlock(&fx.server->lock);
+	ptxio_server_lock(fx.server)->counters = (struct ptxio_counters){ 0 };
+	fx.session->cuda->regions->messages = 0;
+	ptxio_server_unlock(fx.server, 0, NULL);
 	OK(ptxio_module_launch(fx.module, "mover",
 			       &(struct ptxio_shape){ .block = { threads } },
 			       arguments, 5));
@@ -125,8 +128,9 @@ static long move(unsigned int threads, int direction, char *data, size_t size,
 static void expect_messages(uint64_t all, uint64_t by_address)
 {
 	ptxio_server_stop(fx.server);
-	assert_int_equal(fx.server->counters.messages, all);
-	assert_int_equal(fx.server->counters.messages_by_address, by_address);
+	assert_int_equal(server_counter(fx.server, "messages"), all);
+	assert_int_equal(server_counter(fx.server, "messages_by_address"),
+			 by_address);
 }
 
 static void expect_file(long offset, const char *bytes, size_t size)
@@ -266,7 +270,7 @@ static void cancelling_ends_a_whole_blocked_block(void **state PTXIO_UNUSED)
 	OK(ptxio_server_register_pinned(fx.server, fx.pinned, SIZE));
 	for (size_t i = 0; i < 2; i++) {
 		launch(70, READ, buffers[i], 1, POSITION);
-		while (!fx.server->counters.retries)
+		while (!server_counter(fx.server, "retries"))
 			assert_int_equal(ptxio_session_wait(fx.session, 1),
 					 -ETIMEDOUT);
 		ptxio_server_cancel(fx.server);

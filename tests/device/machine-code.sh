@@ -19,7 +19,7 @@ expect_at_most() {
 # any other access, such as a spill.
 copy_loops() {
 	nvdisasm -c -ndf "$1" | awk '
-		/^[$_a-z][^ ]*:$/ { inside = /ptxio_copy_blocks/ }
+		/^[$_a-z][^ ]*:$/ { inside = /ptxio_copy_vectors/ }
 		!inside { next }
 		/^\.L_x_[0-9]+:/ { label = $1; loop = "" }
 		/ (LD|ST)[GL]?[. ]/ {

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <sys/resource.h>
 
+#include "host/extensions/staging.h"
 #include "tests/core/fixture.h"
 
 #define EXPECT_FILE(path, literal) \
@@ -27,12 +28,15 @@ static int count_files(void)
 	return count;
 }
 
-static void expect_no_parcels(struct fixture *fx)
+static void expect_nothing_staged(struct fixture *fx)
 {
+	const struct ptxio_stagings *stagings =
+		ptxio_server_find(fx->server, &ptxio_staging_extension);
+
 	ptxio_server_stop(fx->server);
-	for (uint32_t i = 1; i <= fx->server->parcels.count; i++)
-		assert_null(ptxio_parcel_at(&fx->server->parcels, i));
-	assert_int_equal(fx->server->parcels.size, 0);
+	for (uint32_t i = 1; i <= stagings->count; i++)
+		assert_null(ptxio_stagings_at(stagings, i));
+	assert_int_equal(stagings->size, 0);
 }
 
 static void read_elements(const char *path, void *bytes, size_t size)
@@ -52,7 +56,7 @@ static void npy_has_the_header_that_numpy_writes(void **state)
 		    "                              "
 		    "                              \nwxyz");
 	assert_int_equal(count_files(), 1);
-	expect_no_parcels(*state);
+	expect_nothing_staged(*state);
 }
 
 static void any_alignment_and_chunk_size_gives_the_same_bytes(void **state)
@@ -64,7 +68,7 @@ static void any_alignment_and_chunk_size_gives_the_same_bytes(void **state)
 		data[i] = next_random(&seed);
 	for (size_t chunk = 7; chunk < 400; chunk *= 7) {
 		fixture_restart(*state, chunk, chunk == 49);
-		for (size_t skew = 0; skew < PTXIO_BLOCK; skew += 3) {
+		for (size_t skew = 0; skew < PTXIO_VECTOR_SIZE; skew += 3) {
 			size_t size = 200 + skew;
 
 			assert_int_equal(ptxio_dump_npy("a", data + skew, "u1",
@@ -92,7 +96,7 @@ static void bad_arguments_make_no_file(void **state)
 					     "f16",  "f32",   "i3", "i16",
 					     "u260", "c4",    "b2", ">f4",
 					     "f4 ",  "float", "S4" };
-	static const size_t huge[] = { 0, (size_t)1 << 40, (size_t)1 << 40 };
+	static const size_t huge[] = { 0, (size_t)1 << 58, (size_t)1 << 40 };
 	static const size_t many[PTXIO_DUMP_MAX_RANK + 1];
 	static char long_name[2 * PTXIO_PATH_MAX];
 	const double data[4] = { 0 };
@@ -106,7 +110,7 @@ static void bad_arguments_make_no_file(void **state)
 		-EINVAL);
 	assert_int_equal(ptxio_dump_npy("a", data, "f4", 3, huge), -EOVERFLOW);
 	assert_int_equal(ptxio_dump_npy("a", data, "c16", 1, huge + 1),
-			 -ENOMEM);
+			 -ENOSPC);
 	assert_int_equal(ptxio_dump_npy(NULL, data, "f4", 1, four), -EFAULT);
 	assert_int_equal(ptxio_dump_npy("a", NULL, "f4", 1, four), -EFAULT);
 	assert_int_equal(ptxio_dump_npy("a", data, NULL, 1, four), -EFAULT);
@@ -125,20 +129,21 @@ static void bad_arguments_make_no_file(void **state)
 	assert_int_equal(ptxio_dump_npy(long_name, data, "f4", 1, four),
 			 -ENAMETOOLONG);
 	assert_int_equal(count_files(), 0);
-	expect_no_parcels(*state);
+	expect_nothing_staged(*state);
 }
 
-static void a_parcel_that_is_not_full_makes_no_file(void **state PTXIO_UNUSED)
+static void a_buffer_that_is_not_full_makes_no_file(void **state PTXIO_UNUSED)
 {
 	struct ptxio_dump dump;
-	long parcel = ptxio_parcel_new(4);
+	long parcel = ptxio_staging_new(4);
 
 	ptxio_dump_describe(&dump, "a", "wxyz", 1, four);
 	assert_int_equal(ptxio_dump_measure(&dump, "u1"), 0);
 	assert_int_equal(
-		ptxio_parcel_move(PTXIO_OP_parcel_put, parcel, 0, "wxy", 3), 0);
+		ptxio_staging_move(PTXIO_OP_parcel_put, parcel, 0, "wxy", 3),
+		0);
 	assert_int_equal(
-		ptxio_parcel_move(PTXIO_OP_parcel_put, parcel, 3, "z!", 2),
+		ptxio_staging_move(PTXIO_OP_parcel_put, parcel, 3, "z!", 2),
 		-EINVAL);
 	assert_int_equal(ptxio_dump_finish(&dump, parcel), -EIO);
 	assert_int_equal(count_files(), 0);
@@ -284,7 +289,7 @@ int main(void)
 		FIXTURE_TEST(any_alignment_and_chunk_size_gives_the_same_bytes),
 		FIXTURE_TEST(a_pitch_skips_the_gaps),
 		FIXTURE_TEST(bad_arguments_make_no_file),
-		FIXTURE_TEST(a_parcel_that_is_not_full_makes_no_file),
+		FIXTURE_TEST(a_buffer_that_is_not_full_makes_no_file),
 		FIXTURE_TEST(a_failed_write_leaves_the_old_file),
 		FIXTURE_TEST(rivals_for_one_name_never_mix),
 		FIXTURE_TEST(links_and_modes_survive),

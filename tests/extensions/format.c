@@ -2,6 +2,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "host/extensions/format/format.h"
 #include "tests/core/fixture.h"
 
 #define WORDS(...) ((const uint64_t[]){ __VA_ARGS__ })
@@ -200,8 +201,10 @@ static void a_huge_field_takes_linear_work(void **state)
 					 WORDS(field, (uintptr_t)"end")),
 			 field);
 	assert_int_equal(strspn(text, " "), field - 3);
-	assert_in_range(fx->server->renderer.capacity, 1,
-			4 * PTXIO_MIN_CAPACITY);
+	assert_in_range(((struct ptxio_renderer *)ptxio_server_find(
+				 fx->server, &ptxio_format_extension))
+				->capacity,
+			1, 4 * PTXIO_MIN_CAPACITY);
 }
 
 static void a_string_may_span_many_messages(void **state PTXIO_UNUSED)

@@ -1,4 +1,6 @@
 /* Prototypes, and what the server makes of calls that do not keep to them. */
+#include "host/extensions/ffi/prototype.h"
+#include "host/extensions/staging.h"
 #include "tests/core/fixture.h"
 
 #define FUNCTION(function) ((void (*)(void))(function))
@@ -146,7 +148,11 @@ static void buffers_travel_only_in_their_direction(void **state)
 		assert_int_equal(out[i], i < 2000 ? i : 9);
 	}
 	ptxio_call_host("f", signature, (ptxio_u64[]){ 0, 0, 0, 0 });
-	assert_int_equal(((struct fixture *)*state)->server->parcels.size, 0);
+	assert_int_equal(((struct ptxio_stagings *)ptxio_server_find(
+				  ((struct fixture *)*state)->server,
+				  &ptxio_staging_extension))
+				 ->size,
+			 0);
 }
 
 static const char *after_first(const char *text)
@@ -210,11 +216,11 @@ static void the_device_cannot_supply_an_address_or_a_wrong_length(void **state)
 		       "argument 1 is not what");
 	expect_refusal(fx, CALL("f", f, 4, ~0U, 1, 1, 1),
 		       "negative or too large");
-	parcel = ptxio_parcel_new(2);
+	parcel = ptxio_staging_new(2);
 	expect_refusal(fx, CALL("f", f, 4, 2, parcel, parcel, parcel),
 		       "argument 2 is not what");
-	parcel = ptxio_parcel_new(2);
-	ptxio_parcel_move(PTXIO_OP_parcel_put, parcel, 0, "ab", 2);
+	parcel = ptxio_staging_new(2);
+	ptxio_staging_move(PTXIO_OP_parcel_put, parcel, 0, "ab", 2);
 	expect_refusal(fx, CALL("g", g, 1, parcel), "argument 1 is not what");
 }
 

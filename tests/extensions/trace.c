@@ -3,8 +3,9 @@
 #include <signal.h>
 #include <sys/ioctl.h>
 
-#include "host/session/session.h"
-#include "host/trace/log.h"
+#include "host/cuda/session/limits.h"
+#include "host/extensions/trace/log.h"
+#include "host/extensions/trace/trace.h"
 #include "tests/core/fixture.h"
 
 static void start_trace(struct fixture *fx, enum ptxio_trace_format format)
@@ -160,9 +161,9 @@ static void expect_call_counters(struct fixture *fx, const char *wanted)
 
 static void count_calls(struct fixture *fx)
 {
-	pthread_mutex_lock(&fx->server->lock);
+	ptxio_server_lock(fx->server);
 	ptxio_trace_count_calls(fx->server, true);
-	pthread_mutex_unlock(&fx->server->lock);
+	ptxio_server_unlock(fx->server, 0, NULL);
 }
 
 static void a_write_finished_by_collect_is_traced_as_the_write(void **state)
@@ -220,7 +221,8 @@ static void a_trace_that_cannot_be_written_says_so(void **state)
 	assert_int_equal(ptxio_access(".", 0), 0);
 	assert_int_equal(ptxio_server_trace(fx->server, -1, PTXIO_TRACE_TEXT),
 			 -ENOSPC);
-	assert_null(fx->server->tracer);
+	assert_null(ptxio_server_lock(fx->server)->observer.state);
+	ptxio_server_unlock(fx->server, 0, NULL);
 	close(full);
 }
 

@@ -4,9 +4,9 @@
  */
 #include <errno.h>
 
-#include <ptxio/device/format.h>
+#include <ptxio/detail/format.h>
 
-#include "host/server/render.h"
+#include "host/extensions/format/render.h"
 #include "tests/fuzz/fuzz.h"
 
 #define LONGEST 512
@@ -15,7 +15,8 @@ static struct ptxio_renderer renderer;
 
 static void render_packed_by_device(const char *format, const void *arguments)
 {
-	static _Alignas(PTXIO_BLOCK) ptxio_u8 payload[256 + PTXIO_BLOCK];
+	static _Alignas(PTXIO_VECTOR_SIZE)
+		ptxio_u8 payload[256 + PTXIO_VECTOR_SIZE];
 	struct ptxio_cursor cursor = { format, arguments, 0, 0 };
 	struct ptxio_packer packer;
 

@@ -1,7 +1,7 @@
 /* The prototypes of host calls. A refusal must give its reason. */
 #include <string.h>
 
-#include "host/ffi/prototype.h"
+#include "host/extensions/ffi/prototype.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check(const struct ptxio_prototype *prototype)

@@ -10,6 +10,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "host/extensions/format/format.h"
+#include "host/extensions/staging.h"
 #include "tests/core/native.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -59,6 +61,7 @@ static void set_up(void)
 
 	REQUIRE(mkdtemp(folder) && chdir(folder) == 0);
 	REQUIRE(signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
+	REQUIRE(signal(SIGPIPE, SIG_IGN) != SIG_ERR);
 	REQUIRE(setrlimit(RLIMIT_FSIZE, &size) == 0);
 	sem_init(&scribble_begins, 0, 0);
 	sem_init(&scribble_ended, 0, 0);
@@ -94,14 +97,33 @@ static void add_extras(struct ptxio_server *server)
 					  (void (*)(void))touch) == 0);
 }
 
+static int64_t refuse(void *state PTXIO_UNUSED,
+		      struct ptxio_call *call PTXIO_UNUSED)
+{
+	return -ENOSYS;
+}
+
+/* sync would wait for every disk of the machine. */
+static void lower_limits(struct ptxio_server *server)
+{
+	struct ptxio_stagings *stagings =
+		ptxio_server_find(server, &ptxio_staging_extension);
+	struct ptxio_renderer *renderer =
+		ptxio_server_find(server, &ptxio_format_extension);
+	struct ptxio_core *core = ptxio_server_lock(server);
+
+	core->process->descriptors.limit = MOST_DESCRIPTORS;
+	core->routes[PTXIO_OP_sync].serve = refuse;
+	stagings->limit = LARGEST_FILE;
+	renderer->limit = MOST_TEXT;
+	ptxio_server_unlock(server, 0, NULL);
+}
+
 static struct ptxio_server *confined_server(struct native_link *link)
 {
 	struct ptxio_server *server;
 
 	REQUIRE(ptxio_server_new(&server) == 0);
-	server->descriptors.limit = MOST_DESCRIPTORS;
-	server->parcels.limit = LARGEST_FILE;
-	server->renderer.limit = MOST_TEXT;
 	REQUIRE(ptxio_server_bind(server, STDIN_FILENO, -1) == 0);
 	REQUIRE(ptxio_server_on_output(server, discard, NULL) == 0);
 	REQUIRE(ptxio_server_allow_dir(server, ".", PTXIO_READ_WRITE) == 0);
@@ -109,6 +131,7 @@ static struct ptxio_server *confined_server(struct native_link *link)
 	REQUIRE(ptxio_server_set(server, PTXIO_CHUNK_SIZE, 200) == 0);
 	add_extras(server);
 	REQUIRE(native_connect(link, server));
+	lower_limits(server);
 	return server;
 }
 
@@ -145,7 +168,7 @@ static size_t send_next(struct ptxio_server *server,
 		message->op %= PTXIO_OP_END;
 	if (!(control & ANY_SIZE)) {
 		message->size %= 256;
-		message->skew %= PTXIO_BLOCK;
+		message->skew %= PTXIO_VECTOR_SIZE;
 	}
 	payload = MIN(message->size % 256, size - 1 - sizeof(*message));
 	memcpy(slot + 1, data + sizeof(*message), payload);

@@ -7,8 +7,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "host/extensions/ffi/host_call.h"
 #include "host/linker/image.h"
-#include "host/server/server.h"
 
 static void save(const char *folder, size_t number,
 		 const struct ptxio_input_module *module)
@@ -42,7 +42,7 @@ int main(int argc, char **argv)
 	if (ptxio_read_program(argv[1], &text, &size, &error) < 0 ||
 	    ptxio_program_parse(&program, argv[1], text, size, &error) < 0)
 		errx(EXIT_FAILURE, "%s", error.text);
-	program.functions = &server->functions;
+	program.functions = ptxio_server_functions(server);
 	if (ptxio_image_build(&image, &program, &error) < 0)
 		errx(EXIT_FAILURE, "%s", error.text);
 	for (size_t i = 0; i < image.count; i++)

@@ -9,7 +9,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "host/session/session.h"
+#include "host/cuda/session/context.h"
 
 #define DEVICE_FD 3
 #define SIZE 20000

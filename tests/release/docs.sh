@@ -235,7 +235,7 @@ test_files_that_the_docs_name_exist() {
 	# shellcheck disable=SC2016 # These are Markdown's backquotes.
 	grep -ohE '`(build-aux|device|examples|host|include|src|tests)/[a-z_/.-]+\.[a-z]{1,3}`' \
 		"$PTXIO_SOURCE"/docs/*.md | tr -d '`' | sort -u >named
-	expect_match named host/server/call.c
+	expect_match named host/core/call.c
 	while read -r file; do
 		[ -e "$PTXIO_SOURCE/$file" ] || fail "the docs name $file"
 	done <named

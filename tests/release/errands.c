@@ -1,4 +1,10 @@
 /* Makes a call of each kind, and ends with status 3 at the first that fails. */
+#include <poll.h>
+#include <sys/file.h>
+#include <sys/random.h>
+#include <sys/statvfs.h>
+#include <sys/utsname.h>
+
 #include <ptxio/device.h>
 #include <ptxio/posix.h>
 
@@ -38,6 +44,10 @@ static void use_descriptors(char line[8])
 	CHECK(with_errno(ptxio_lock_range(fd, PTXIO_F_SETLK, &lock)));
 	CHECK(ftruncate(fd, 2));
 	CHECK(fsync(fd));
+	CHECK(fdatasync(fd));
+	CHECK(flock(fd, LOCK_EX));
+	CHECK(fchown(fd, -1, -1));
+	CHECK(futimens(fd, NULL));
 	CHECK(fstat(fd, &status));
 	CHECK(!isatty(fd) && errno == ENOTTY ? 0 : -1);
 	CHECK(close(100));
@@ -79,6 +89,33 @@ static void use_folder(void)
 	CHECK(printf("%d\n", count));
 }
 
+static void use_process(void)
+{
+	static char large[PTXIO_DUMP_SMALL + 1];
+	struct pollfd readable = { .events = POLLIN };
+	struct statvfs system;
+	struct utsname names;
+	int ends[2];
+
+	CHECK(pipe(ends));
+	readable.fd = ends[0];
+	CHECK(poll(&readable, 1, 1));
+	CHECK(uname(&names));
+	CHECK(getrandom(large, 1, 0));
+	CHECK(with_errno(ptxio_environment(NULL, 0)));
+	CHECK(mkdir("own", 0700));
+	CHECK(chdir("own"));
+	CHECK(getcwd(large, PATH_MAX) ? 0 : -1);
+	umask(0);
+	CHECK(mkfifo("fifo", 0666));
+	CHECK(lchown("fifo", -1, -1));
+	CHECK(utimensat(AT_FDCWD, "fifo", NULL, 0));
+	CHECK(statvfs("fifo", &system));
+	CHECK(with_errno(ptxio_dump_pgm("large", large, "u1", 1, sizeof(large),
+					0, 0, 1)));
+	CHECK(truncate("large", 1));
+}
+
 int main(int argc, char **argv)
 {
 	char line[8] = "";
@@ -86,6 +123,7 @@ int main(int argc, char **argv)
 	use_descriptors(line);
 	use_paths(line);
 	use_folder();
+	use_process();
 	CHECK(printf("%s\n", basename(argv[argc - 1])));
 	return 0;
 }

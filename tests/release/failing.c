@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "host/driver.h"
+#include "host/cuda/driver.h"
 
 /* Every wrapped function takes integers and pointers, sixteen at most. */
 #define PARAMETERS                                                      \
@@ -60,11 +60,23 @@ WRAP(strdup, allocation, 0, ENOMEM)
 WRAP(strndup, allocation, 0, ENOMEM)
 WRAP(tsearch, allocation, 0, ENOMEM)
 WRAP(fopen64, system, 0, EIO)
+WRAP(mmap64, allocation, -1, ENOMEM)
 WRAP(getcwd, system, 0, EIO)
 WRAP(isatty, system, 0, EIO)
 WRAP(readdir64, system, 0, EIO)
 WRAP(close, system, -1, EIO)
 WRAP(faccessat, system, -1, EIO)
+WRAP(fchown, system, -1, EIO)
+WRAP(fchownat, system, -1, EIO)
+WRAP(fdatasync, system, -1, EIO)
+WRAP(flock, system, -1, EIO)
+WRAP(fstatvfs64, system, -1, EIO)
+WRAP(futimens, system, -1, EIO)
+WRAP(mkfifoat, system, -1, EIO)
+WRAP(pipe2, system, -1, EIO)
+WRAP(truncate64, system, -1, EIO)
+WRAP(uname, system, -1, EIO)
+WRAP(utimensat, system, -1, EIO)
 WRAP(fchmod, system, -1, EIO)
 WRAP(fchmodat, system, -1, EIO)
 WRAP(fclose, system, -1, EIO)

@@ -87,7 +87,7 @@ test_each_system_call_may_fail() {
 # Those that are left out only follow another failure.
 test_each_driver_call_may_fail() {
 	fail_each driver confined_and_traced_launcher application
-	grep -oP '^\tX\(\K\w+' "$PTXIO_SOURCE/host/driver.h" |
+	grep -oP '^\tX\(\K\w+' "$PTXIO_SOURCE/host/cuda/driver.h" |
 		grep -vE '^cu(GetError|Logs|ModuleUnload)' >used
 	! grep -vxFf tried used || fail "these were never called"
 }

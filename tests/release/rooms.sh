@@ -4,9 +4,9 @@
 # shellcheck source=tests/lib.sh
 . "$PTXIO_SOURCE/tests/lib.sh"
 
-folders=(src)
+folders=(host src)
 # Sources there of which this build may have no object.
-unbuilt=()
+unbuilt=(host/offload/hooks.c)
 
 # Each of these takes the sources on stdin, and prints "USER USED" for units.
 

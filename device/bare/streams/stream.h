@@ -6,8 +6,8 @@
 #ifndef PTXIO_BARE_STREAM_H
 #define PTXIO_BARE_STREAM_H
 
+#include <ptxio/detail/ptx.h>
 #include <ptxio/device.h>
-#include <ptxio/device/ptx.h>
 #include <ptxio/posix.h>
 #include <ptxio/wire/stream.h>
 

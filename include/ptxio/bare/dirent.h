@@ -33,6 +33,7 @@ typedef struct ptxio_directory DIR;
 extern "C" {
 #endif
 DIR *opendir(const char *path);
+DIR *fdopendir(int fd);
 struct dirent *readdir(DIR *directory);
 void rewinddir(DIR *directory);
 int dirfd(DIR *directory);

@@ -68,37 +68,16 @@ struct stat {
 PTXIO_ASSERT_SIZE(struct timespec, sizeof(struct ptxio_timespec));
 PTXIO_ASSERT_SIZE(struct stat, sizeof(struct ptxio_stat));
 
+#define PTXIO_DECLARE_IO
+#include <ptxio/bare/calls.h>
+#undef PTXIO_DECLARE_IO
+
 int open(const char *path, int flags, ...);
 int creat(const char *path, mode_t mode);
-int close(int fd);
-int dup(int fd);
-int dup2(int fd, int new_fd);
 int fcntl(int fd, int command, ...);
-ssize_t read(int fd, void *buffer, size_t count);
-ssize_t write(int fd, const void *buffer, size_t count);
-ssize_t pread(int fd, void *buffer, size_t count, off_t offset);
-ssize_t pwrite(int fd, const void *buffer, size_t count, off_t offset);
-off_t lseek(int fd, off_t offset, int whence);
-int fstat(int fd, struct stat *status);
-int ftruncate(int fd, off_t length);
-int fsync(int fd);
 int isatty(int fd);
-
-int stat(const char *path, struct stat *status);
-int lstat(const char *path, struct stat *status);
-int access(const char *path, int mode);
-int chmod(const char *path, mode_t mode);
-int unlink(const char *path);
-int rename(const char *from, const char *to);
-int link(const char *from, const char *to);
-int symlink(const char *target, const char *path);
-ssize_t readlink(const char *path, char *buffer, size_t size);
-int mkdir(const char *path, mode_t mode);
-int rmdir(const char *path);
 char *getcwd(char *buffer, size_t size);
-
 pid_t getpid(void);
-int clock_gettime(clockid_t clock, struct timespec *now);
 time_t time(time_t *now);
 
 #endif

@@ -1,46 +1,12 @@
-/*
- * Parcels: host memory that device code fills or reads in pieces, for a call
- * whose data may not fit one message.
- */
+/* A path of release 0.1.0, with its names. Include <ptxio/device.h> instead. */
 #ifndef PTXIO_DEVICE_PARCEL_H
 #define PTXIO_DEVICE_PARCEL_H
 
+#include <ptxio/detail/staging.h>
 #include <ptxio/device/transfer.h>
 
-/* Returns the new parcel's number, which is above 0, or an error. */
-PTXIO_OUT_OF_LINE long ptxio_parcel_new(size_t size)
-{
-	struct ptxio_request request;
-
-	ptxio_begin(&request, PTXIO_OP_parcel_new)->as.parcel_new.size = size;
-	return ptxio_send(&request);
-}
-
-PTXIO_OUT_OF_LINE void ptxio_parcel_free(long parcel)
-{
-	struct ptxio_request request;
-
-	ptxio_begin(&request, PTXIO_OP_parcel_free)->as.parcel_free.fd =
-		(int)parcel;
-	ptxio_send(&request);
-}
-
-/* @op is PTXIO_OP_parcel_put or PTXIO_OP_parcel_get. Returns 0 or an error. */
-PTXIO_OUT_OF_LINE int ptxio_parcel_move(ptxio_u16 op, long parcel,
-					size_t offset, const void *buffer,
-					size_t size)
-{
-	/* Transfers are short under --short-io. */
-	for (size_t done = 0; done < size;) {
-		long moved = ptxio_transfer(op, (int)parcel,
-					    (const ptxio_u8 *)buffer + done,
-					    size - done, (long)(offset + done));
-
-		if (moved < 0)
-			return (int)moved;
-		done += (size_t)moved;
-	}
-	return 0;
-}
+#define ptxio_parcel_new ptxio_staging_new
+#define ptxio_parcel_free ptxio_staging_free
+#define ptxio_parcel_move ptxio_staging_move
 
 #endif

@@ -7,6 +7,9 @@
 /* NumPy's own limit. Before version 2 it was 32. */
 #define PTXIO_DUMP_MAX_RANK 64
 
+/* The most bytes that the host gathers in memory, and saves at once. */
+#define PTXIO_DUMP_SMALL (64 << 10)
+
 #define PTXIO_DUMP_FORMATS(X) \
 	X(NPY, 0)             \
 	X(CSV, 1)             \

@@ -28,6 +28,10 @@
 	X(SEEK_CUR, 1)        \
 	X(SEEK_END, 2)
 
+#define PTXIO_SEEK_SEARCHES(X) \
+	X(SEEK_DATA, 3)        \
+	X(SEEK_HOLE, 4)
+
 #define PTXIO_PERMISSIONS(X) \
 	X(X_OK, 1)           \
 	X(W_OK, 2)           \
@@ -51,6 +55,46 @@
 	X(F_RDLCK, 0)       \
 	X(F_WRLCK, 1)       \
 	X(F_UNLCK, 2)
+
+#define PTXIO_AT_FLAGS(X)           \
+	X(AT_SYMLINK_NOFOLLOW, 256) \
+	X(AT_REMOVEDIR, 512)        \
+	X(AT_SYMLINK_FOLLOW, 1024)
+
+/* For ptxio_faccessat(), which gives one of those bits another meaning. */
+#define PTXIO_ACCESS_FLAGS(X) X(AT_EACCESS, 512)
+
+#define PTXIO_FLOCK_OPERATIONS(X) \
+	X(LOCK_SH, 1)             \
+	X(LOCK_EX, 2)             \
+	X(LOCK_NB, 4)             \
+	X(LOCK_UN, 8)
+
+#define PTXIO_POLL_EVENTS(X) \
+	X(POLLIN, 1)         \
+	X(POLLPRI, 2)        \
+	X(POLLOUT, 4)        \
+	X(POLLERR, 8)        \
+	X(POLLHUP, 16)       \
+	X(POLLNVAL, 32)      \
+	X(POLLRDNORM, 64)    \
+	X(POLLRDBAND, 128)   \
+	X(POLLWRNORM, 256)   \
+	X(POLLWRBAND, 512)
+
+#define PTXIO_RANDOM_FLAGS(X) \
+	X(GRND_NONBLOCK, 1)   \
+	X(GRND_RANDOM, 2)
+
+#define PTXIO_MOUNT_FLAGS(X) \
+	X(ST_RDONLY, 1)      \
+	X(ST_NOSUID, 2)
+
+/* In place of a folder's descriptor, and of a time's nanoseconds. */
+#define PTXIO_SPECIAL_VALUES(X)  \
+	X(AT_FDCWD, -100)        \
+	X(UTIME_NOW, 1073741823) \
+	X(UTIME_OMIT, 1073741822)
 
 #define PTXIO_CLOCKS(X)       \
 	X(CLOCK_REALTIME, 0)  \
@@ -108,6 +152,18 @@ enum {
 };
 enum {
 	PTXIO_LOCK_COMMANDS(PTXIO_CONSTANT) PTXIO_LOCK_TYPES(PTXIO_CONSTANT)
+};
+enum {
+	/* clang-format off */
+	PTXIO_SEEK_SEARCHES(PTXIO_CONSTANT)
+	PTXIO_AT_FLAGS(PTXIO_CONSTANT)
+	PTXIO_ACCESS_FLAGS(PTXIO_CONSTANT)
+	PTXIO_FLOCK_OPERATIONS(PTXIO_CONSTANT)
+	PTXIO_POLL_EVENTS(PTXIO_CONSTANT)
+	PTXIO_RANDOM_FLAGS(PTXIO_CONSTANT)
+	PTXIO_MOUNT_FLAGS(PTXIO_CONSTANT)
+	PTXIO_SPECIAL_VALUES(PTXIO_CONSTANT)
+	/* clang-format on */
 };
 enum ptxio_id {
 	PTXIO_IDS(PTXIO_CONSTANT)

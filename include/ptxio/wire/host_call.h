@@ -1,6 +1,6 @@
 /*
  * Calls of host functions. Each argument is one word. If some are pointers, the
- * device first asks for a plan, and then sends parcels' numbers in their place.
+ * device first asks for a plan, and then sends staging buffers in their place.
  */
 #ifndef PTXIO_WIRE_HOST_CALL_H
 #define PTXIO_WIRE_HOST_CALL_H
@@ -31,7 +31,7 @@ PTXIO_INLINE ptxio_u32 ptxio_host_type_at(ptxio_u64 signature, ptxio_u32 index)
 #define PTXIO_PLAN_SIZE (PTXIO_PLAN_STRING - 1)
 
 struct ptxio_host_result {
-	ptxio_u64 value; /* for a string, its parcel; or 0 for NULL */
+	ptxio_u64 value; /* for a string, its staging buffer; or 0 for NULL */
 	ptxio_u64 size;	 /* of a string, with its NUL */
 };
 

@@ -9,8 +9,9 @@
 
 #define PTXIO_WIRE_VERSION 1
 
-/* Payloads move in aligned blocks of this many bytes. */
-#define PTXIO_BLOCK 16
+/* Payloads move in aligned vectors of this many bytes. */
+#define PTXIO_VECTOR_SIZE 16
+#define PTXIO_BLOCK PTXIO_VECTOR_SIZE /* its name in release 0.1.0 */
 
 /* Whatever the chunk size, a payload has room for two paths. */
 #define PTXIO_MIN_CAPACITY (2 * PTXIO_PATH_MAX)

@@ -26,6 +26,14 @@ typedef long long ptxio_i64;
 	__extension__ _Static_assert(sizeof(type) == (size), #type)
 #endif
 
+#if defined(__cplusplus) && !defined(__CUDACC__)
+#define PTXIO_BEGIN_DECLARATIONS extern "C" {
+#define PTXIO_END_DECLARATIONS }
+#else
+#define PTXIO_BEGIN_DECLARATIONS
+#define PTXIO_END_DECLARATIONS
+#endif
+
 #ifdef __CUDACC__
 #define PTXIO_INLINE static inline __device__
 #else

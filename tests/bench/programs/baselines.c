@@ -1,5 +1,5 @@
 /* What the GPU benchmarks compare with. The driver loads these by itself. */
-#include <ptxio/device/ptx.h>
+#include <ptxio/detail/ptx.h>
 
 #define KERNEL __attribute__((nvptx_kernel)) void
 

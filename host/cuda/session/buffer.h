@@ -1,0 +1,10 @@
+/* Device memory of a session. */
+#ifndef PTXIO_SESSION_BUFFER_H
+#define PTXIO_SESSION_BUFFER_H
+
+#include "host/cuda/session/state.h"
+
+/* Frees the host's records; destroying the context frees the rest. */
+void ptxio_session_forget_buffers(struct ptxio_session *session);
+
+#endif

@@ -1,0 +1,34 @@
+/* The inside of a session, which each of its files reads. */
+#ifndef PTXIO_SESSION_STATE_H
+#define PTXIO_SESSION_STATE_H
+
+#include "host/cuda/attachment.h"
+
+/* The highest level of the JIT, and its default. */
+#define PTXIO_FULL_OPTIMISATION 4
+
+struct ptxio_session {
+	struct ptxio_server *server;
+	struct ptxio_cuda *cuda;     /* the server's */
+	struct ptxio_driver *driver; /* likewise */
+
+	/* 0 until the session is open, if the default is wanted. */
+	size_t stack_size, heap_size;
+	unsigned int optimisation;
+	unsigned int block_size; /* 0 if unknown */
+	bool line_info, debug_info;
+
+	CUdevice device;
+	CUcontext context;
+	CUstream stream;
+	char fallback[512];
+
+	struct ptxio_module *modules;
+	struct ptxio_buffer *buffers;
+	unsigned int launches_in_flight;
+	bool faulted;
+
+	struct ptxio_error error;
+};
+
+#endif
