@@ -19,6 +19,8 @@
 #include <__clang_cuda_builtin_vars.h>
 
 __device__ void *memcpy(void *to, const void *from, size_t size);
+__device__ void *memset(void *to, int byte, size_t size);
+__device__ void __threadfence(void);
 __device__ void *malloc(size_t size);
 __device__ void free(void *block);
 __device__ int printf(const char *format, ...);

@@ -231,7 +231,33 @@ test_the_runtime_example_links_with_todays_library() {
 	by_each runtime_example_links
 }
 
-# Tests of the release's device code against a fault of its host go here: build
-# tests/release/compat/NAME.cu with `kernel`, under `by_each`, and `run` it.
+# call_stays_with_its_file CALL SIZE: see reused.cu.
+call_stays_with_its_file() {
+	local how
+	kernel "$PTXIO_SOURCE/tests/release/compat/reused.cu"
+	mkfifo fifo
+	for how in close dup2; do
+		echo untouched >data
+		chunk_size=4096 expect_status 0 run --grid 2 kernel.ptx "$1" $how
+		expect_lines out "$2 $2"
+		expect_lines data untouched
+	done
+}
+
+test_a_blocked_read_or_write_stays_with_its_file() {
+	need nvcc
+	by_each call_stays_with_its_file read 5
+	by_each call_stays_with_its_file write 12
+}
+
+test_a_write_of_many_messages_stays_with_its_file() {
+	need nvcc
+	by_each call_stays_with_its_file chunks 200000
+}
+
+test_a_printf_of_many_messages_stays_with_its_file() {
+	need nvcc
+	by_each call_stays_with_its_file print 200000
+}
 
 run_tests "$@"
