@@ -67,7 +67,7 @@ struct ptxio_call {
 	unsigned char *data; /* mapped: the request's data, then the reply's */
 
 	struct ptxio_file *file; /* a reference, until the call is answered */
-	int64_t least_to_go_on;	 /* a lower result ends the device's call */
+	int64_t least_to_go_on;	 /* from this result on, the file is kept */
 	struct ptxio_reply reply;
 	bool deferred; /* someone else will call ptxio_call_answer() */
 };

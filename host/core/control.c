@@ -12,6 +12,7 @@ int ptxio_server_bind(struct ptxio_server *server, int device_fd, int host_fd)
 	struct ptxio_error error;
 	int status = 0;
 
+	ptxio_server_end_guesses(server);
 	if (host_fd == -1)
 		ptxio_descriptors_close(&process->descriptors, device_fd);
 	else
@@ -50,6 +51,7 @@ int ptxio_server_on_output(struct ptxio_server *server, ptxio_output_fn *output,
 			     ptxio_process_inherit(core->process, STDOUT_FILENO,
 						   STDERR_FILENO);
 
+	ptxio_server_end_guesses(server);
 	core->output->callback = output;
 	core->output->callback_data = data;
 	if (status < 0)

@@ -134,7 +134,7 @@ static bool is_ready(int fd, short events)
 	return poll(&request, 1, 0) > 0;
 }
 
-/* Bytes that another thread adds after the first look have no claim to order.
+/* No lock is needed to look: what is printed meanwhile may come in any order.
  */
 bool ptxio_file_catch_up(const struct ptxio_file *file)
 {

@@ -27,6 +27,7 @@ struct ptxio_file {
 	ino_t inode;
 	int host_flags;	     /* of @fd, when it was opened */
 	bool nonblocking;    /* O_NONBLOCK, as the device sees it */
+	bool borrows_flags;  /* O_APPEND is a standard stream's, and stays */
 	int callback_stream; /* 1 or 2 if writes go to the output callback */
 	FILE *host_stream;   /* the host's buffer for the same file, or NULL */
 	int rights;	     /* of the allowed folder that it is in, or 0 */

@@ -13,7 +13,7 @@
 
 #include "host/clock.h"
 
-/* So long may the reader of a pipe have to wait for its end, in nanoseconds. */
+/* How long a guess keeps a closed file open, in nanoseconds. */
 #define GUESS_LIFETIME 1000000000
 
 /* A payload with less room than this left may have been cut short. */
@@ -24,8 +24,9 @@
 struct key {
 	struct ptxio_caller caller;
 	uint32_t op, fd;
-	/* Without marks: the count so far, or the sizes of a first message. */
-	uint64_t done, sizes;
+	/* These two are 0 for a message with marks. */
+	uint64_t done;	/* the count so far, of a later chunk */
+	uint64_t sizes; /* of a first message */
 };
 
 struct ptxio_hold {
@@ -99,8 +100,8 @@ static struct ptxio_hold *detach(struct ptxio_holds *holds,
 }
 
 /*
- * A chunk's hold stays, so that a late chunk still cannot reach another file.
- * What follows a full payload could be a new call, which must not fail.
+ * A guess at a later chunk stays without its file, so that the chunk fails if
+ * it finds another file. Any other guess could match a new call, and goes.
  */
 static void expire(struct ptxio_holds *holds, struct ptxio_hold *guess)
 {
@@ -114,12 +115,12 @@ static void expire(struct ptxio_holds *holds, struct ptxio_hold *guess)
 	guess->expiry = 0;
 }
 
-void ptxio_holds_expire(struct ptxio_holds *holds)
+void ptxio_holds_expire(struct ptxio_holds *holds, bool all)
 {
 	struct ptxio_hold *oldest;
 
 	while ((oldest = TAILQ_FIRST(&holds->guesses)) &&
-	       oldest->expiry < ptxio_nanoseconds())
+	       (all || oldest->expiry < ptxio_nanoseconds()))
 		expire(holds, oldest);
 }
 

@@ -42,7 +42,7 @@ void ptxio_holds_keep_for_next(struct ptxio_holds *holds,
 			       const struct ptxio_message *request,
 			       struct ptxio_file *file);
 
-/* Lets go of the files that were kept on a guess which has not come true. */
-void ptxio_holds_expire(struct ptxio_holds *holds);
+/* Lets go of the files that were kept on a guess: @all, or the overdue ones. */
+void ptxio_holds_expire(struct ptxio_holds *holds, bool all);
 
 #endif

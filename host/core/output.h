@@ -19,7 +19,7 @@ struct ptxio_output {
 struct ptxio_delivery {
 	const char *bytes;
 	size_t size, done;
-	bool all_or_error; /* a short write is no result, but is gone on with */
+	bool all_or_error; /* as for printf, which has no short count */
 };
 
 /* Whether @file still has part of an earlier write to take. */

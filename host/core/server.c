@@ -226,6 +226,12 @@ void ptxio_server_remove_slots(struct ptxio_server *server, const void *memory)
 	pthread_mutex_unlock(&server->lock);
 }
 
+void ptxio_server_end_guesses(struct ptxio_server *server)
+{
+	for (struct ptxio_slots *at = server->slots; at; at = at->next)
+		ptxio_holds_expire(&at->holds, true);
+}
+
 void ptxio_server_resume(struct ptxio_server *server)
 {
 	pthread_mutex_lock(&server->lock);

@@ -38,6 +38,12 @@ int ptxio_server_unlock(struct ptxio_server *server, int status,
 int ptxio_server_report(struct ptxio_server *server, int status,
 			const struct ptxio_error *error);
 
+/*
+ * Under the lock: ptxio_holds_expire() for all slots. No sweep may follow to do
+ * it, and the reader of a pipe that was closed would wait for ever.
+ */
+void ptxio_server_end_guesses(struct ptxio_server *server);
+
 struct ptxio_settings {
 	uint32_t chunk_size, slot_count;
 	bool short_io;

@@ -121,7 +121,7 @@ static void sweep_slots(struct ptxio_core *core, struct ptxio_slots *slots,
 		      slots);
 	}
 	if (slots->holds.tree)
-		ptxio_holds_expire(&slots->holds);
+		ptxio_holds_expire(&slots->holds, false);
 }
 
 void ptxio_sweep(struct ptxio_core *core, struct ptxio_slots *slots,

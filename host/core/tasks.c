@@ -37,7 +37,7 @@ void ptxio_tasks_init(struct ptxio_tasks *tasks)
 	ptxio_workers_init(&tasks->workers);
 }
 
-/* All are abandoned first, or waiting for one would start those before it. */
+/* All are abandoned first, so that no worker starts one that is queued. */
 void ptxio_tasks_forget(struct ptxio_tasks *tasks)
 {
 	twalk(tasks->tree, abandon);
@@ -98,7 +98,7 @@ int64_t ptxio_task_collect(struct ptxio_call *call, int64_t ticket)
 	result = task->finish ? task->finish(task, call) : task->work.result;
 	if (call->reply.status == PTXIO_STATUS_NOT_YET)
 		return result;
-	/* The slots that the call began in may be gone, if this is a forgery.
+	/* A ticket may come through another port, after its own has gone.
 	 */
 	task->call.holds = call->holds;
 	task->call.port = call->port;

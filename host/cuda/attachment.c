@@ -66,12 +66,15 @@ static void free_attachment(struct ptxio_cuda *cuda,
 	bool entered = !ptxio_pinned_is_orphan(&attachment->slots, driver) &&
 		       !driver->cuCtxPushCurrent_v2(attachment->context);
 	CUcontext popped;
+	/* A driver may answer only now that a context is current. */
+	bool alive =
+		entered && !ptxio_pinned_is_orphan(&attachment->slots, driver);
 
-	if (entered && in_use)
+	if (alive && in_use)
 		await_kernels(cuda);
 	forget_buffers(cuda, attachment);
 	ptxio_server_remove_slots(cuda->server, attachment->slots.memory);
-	if (entered)
+	if (alive)
 		release_on_device(driver, attachment);
 	ptxio_pinned_free(&attachment->slots, driver);
 	if (entered)
@@ -249,7 +252,7 @@ struct ptxio_cuda *ptxio_cuda_of(struct ptxio_server *server)
 	return cuda;
 }
 
-/* An attach may hold CUDA's lock until a kernel ends, so this takes the other.
+/* An attach may hold cuda->lock until a kernel ends, so take the server's.
  */
 int ptxio_cuda_open(struct ptxio_server *server, struct ptxio_cuda **cuda,
 		    struct ptxio_error *error)

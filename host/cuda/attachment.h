@@ -24,8 +24,8 @@ struct ptxio_cuda {
 	struct ptxio_driver driver;
 	/*
 	 * Guards the attachments, and is taken before the server's lock. A
-	 * driver call may wait for a kernel, so none but DMA is made under that
-	 * one.
+	 * driver call may wait for a kernel, so none but DMA is made under the
+	 * server's lock.
 	 */
 	pthread_mutex_t lock;
 	struct ptxio_attachment *attachments;

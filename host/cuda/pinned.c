@@ -63,7 +63,7 @@ void ptxio_pinned_free(struct ptxio_pinned *pinned,
 		(pinned->ours ? driver->cuMemHostUnregister :
 				driver->cuMemFreeHost)(pinned->memory);
 	/* Pages that the driver still knows must keep their address. */
-	if (pinned->ours && look_up(driver, pinned->memory))
+	if (pinned->ours && ptxio_pinned_is_orphan(pinned, driver))
 		munmap(pinned->memory, pinned->size);
 	pinned->memory = NULL;
 }

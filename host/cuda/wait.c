@@ -53,8 +53,11 @@ static int wait_for(struct ptxio_server *server, CUstream stream,
 	if (status < 0)
 		return status;
 	result = serve_stream(cuda, stream, timeout_ms);
-	if (result == CUDA_SUCCESS)
-		return 0;
+	if (result == CUDA_SUCCESS) {
+		ptxio_server_lock(server);
+		ptxio_server_end_guesses(server);
+		return ptxio_server_unlock(server, 0, NULL);
+	}
 	if (result == CUDA_ERROR_NOT_READY)
 		return ptxio_fail(error, -ETIMEDOUT,
 				  "the kernel is still running after %d ms",

@@ -32,11 +32,8 @@
 #include <time.h>
 #include <unistd.h>
 
-/* ptxio-cc links these, but newlib declares them only for other systems. */
-#if defined(__nvptx__) && !defined(_POSIX_TIMERS)
-#ifndef CLOCK_MONOTONIC
-#define CLOCK_MONOTONIC ((clockid_t)4)
-#endif
+/* newlib defines these only for other systems. */
+#ifdef __nvptx__
 #ifndef UTIME_NOW
 #define UTIME_NOW (-2L)
 #define UTIME_OMIT (-1L)
@@ -44,6 +41,13 @@
 #ifndef SEEK_DATA
 #define SEEK_DATA 3
 #define SEEK_HOLE 4
+#endif
+#endif
+
+/* ptxio-cc links these, but newlib declares them only for other systems. */
+#if defined(__nvptx__) && !defined(_POSIX_TIMERS)
+#ifndef CLOCK_MONOTONIC
+#define CLOCK_MONOTONIC ((clockid_t)4)
 #endif
 #ifdef __cplusplus
 extern "C" {

@@ -117,6 +117,8 @@ static int set_status_flags(struct ptxio_file *file, uint32_t wanted)
 {
 	int flags = fcntl(file->fd, F_GETFL);
 
+	if (file->borrows_flags && (flags & O_APPEND))
+		wanted |= PTXIO_O_APPEND;
 	if (flags < 0 ||
 	    fcntl(file->fd, F_SETFL,
 		  (flags & ~O_APPEND) |

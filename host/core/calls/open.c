@@ -36,7 +36,8 @@ static bool can_share(const struct ptxio_process *process,
 	       (!S_ISREG(stream->type) || process->folders.count);
 }
 
-static int share(const struct ptxio_file *stream, struct ptxio_file **file)
+static int share(const struct ptxio_file *stream, int flags,
+		 struct ptxio_file **file)
 {
 	int status = ptxio_file_share(stream->fd, file);
 
@@ -44,7 +45,10 @@ static int share(const struct ptxio_file *stream, struct ptxio_file **file)
 		(*file)->callback_stream = stream->callback_stream;
 		(*file)->host_stream = stream->host_stream;
 		(*file)->rights = stream->rights;
+		(*file)->borrows_flags = true;
 	}
+	if (status == 0 && (flags & O_APPEND) && S_ISREG(stream->type))
+		lseek(stream->fd, 0, SEEK_END);
 	return status;
 }
 
@@ -59,13 +63,14 @@ static int put_off(struct ptxio_call *call, const struct ptxio_resolved *path,
 	    (error != -ENXIO || ptxio_path_stat(path, &status) < 0 ||
 	     !S_ISFIFO(status.st_mode)))
 		return error;
-	if (!call->file &&
+	/* Without marks, two kernels' calls could be taken for each other. */
+	if (!call->file && (call->request.caller.marks & PTXIO_MARK_LAUNCH) &&
 	    (fd = ptxio_resolved_open(path, O_PATH | O_CLOEXEC, 0)) >= 0)
 		ptxio_file_adopt(fd, &call->file);
 	return (int)ptxio_call_not_yet(call);
 }
 
-/* Only a file that this call creates may get its mode mended. */
+/* Opens, and if that creates the file, undoes the application's umask. */
 static int create(const struct ptxio_process *process,
 		  const struct ptxio_resolved *path, int flags, mode_t mode)
 {
@@ -95,6 +100,10 @@ static int find(struct ptxio_call *call, const struct ptxio_openat_args *args,
 	if (!call->file)
 		return ptxio_path_find(call, args->dir, 0, use_of_open(*flags),
 				       path);
+	/* The device may have sent other flags this time. */
+	if (call->file->rights == PTXIO_READ_ONLY &&
+	    (use_of_open(*flags) & PTXIO_CHANGES))
+		return -EROFS;
 	*flags &= ~(O_CREAT | O_NOFOLLOW);
 	*path = (struct ptxio_resolved){ .dir = AT_FDCWD };
 	path->name = ptxio_fd_path(path->text, call->file->fd);
@@ -141,7 +150,7 @@ int64_t ptxio_serve_openat(struct ptxio_call *call,
 	if (fd < 0)
 		return fd;
 	status = stream && can_share(process, stream, flags) ?
-			 share(stream, &file) :
+			 share(stream, flags, &file) :
 			 open_path(call, args, flags, &file);
 	if (!file)
 		return status;

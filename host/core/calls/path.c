@@ -32,7 +32,7 @@ int64_t ptxio_serve_rmdir(struct ptxio_call *call, PTXIO_NO_ARGS)
 						     PTXIO_AT_REMOVEDIR });
 }
 
-/* Moving the folder above a read-only one would make way for a forgery. */
+/* With its parent moved away, a read-only folder's path could be made anew. */
 static bool holds_allowed_folder(const struct ptxio_call *call,
 				 const struct ptxio_resolved *path)
 {

@@ -1,6 +1,7 @@
 /* Calls that move data. */
 #include "host/core/calls/transfer.h"
 
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "host/core/batch.h"
@@ -86,5 +87,13 @@ int64_t ptxio_serve_write(struct ptxio_call *call,
 LIKE_WRITE(read);
 LIKE_WRITE(pread);
 LIKE_WRITE(pwrite);
-LIKE_WRITE(readv);
 LIKE_WRITE(writev);
+
+/* Unlike read, this does not even look at the kind of file if it is empty. */
+int64_t ptxio_serve_readv(struct ptxio_call *call,
+			  const struct ptxio_transfer_args *args)
+{
+	if (!args->count && ptxio_call_file(call, args->fd))
+		return ptxio_result(readv(call->file->fd, NULL, 0));
+	return ptxio_serve_read(call, args);
+}

@@ -249,7 +249,7 @@ static int64_t serve_begin(void *state, struct ptxio_call *call)
 	return status;
 }
 
-/* After a failure the device frees the buffer, so its number stays taken. */
+/* After a failure it is the device that frees the staging buffer. */
 static int64_t finish(struct ptxio_task *task,
 		      struct ptxio_call *call PTXIO_UNUSED)
 {
@@ -294,7 +294,7 @@ static int64_t serve_dump(void *state, struct ptxio_call *call)
 		return staging ? staging->failure : -EINVAL;
 	if (staging->received != staging->size)
 		return -EIO;
-	/* Those that a worker is finishing end by themselves, and make room. */
+	/* Half of so many are with workers, and free their descriptors soon. */
 	if (!staging->file && staging->size > PTXIO_DUMP_SMALL &&
 	    dumps->open >= 2 * MOST_OPEN_DUMPS)
 		return ptxio_call_not_yet(call);

@@ -105,7 +105,7 @@ PTXIO_INLINE void ptxio_describe_chunk(struct ptxio_request *request,
 		message->caller.marks |= PTXIO_MARK_GOES_ON;
 }
 
-/* A write goes on unless it was short; a read also stops at a stream. */
+/* A short chunk ends any transfer, and a pipe or terminal gives one chunk. */
 PTXIO_INLINE void ptxio_finish_chunk(struct ptxio_request *request)
 {
 	struct ptxio_transfer_args *chunk = &request->wire.message.as.read;

@@ -13,8 +13,9 @@
 #ifdef PTXIO_HAVE_GROUPS
 
 /*
- * Goes on to the next piece. Returns its size, slot and direction in one word,
- * or 0 at the end. The leader may wait here: its members hold no slots.
+ * Goes on to the next piece. Returns its size, slot, direction and a set bit in
+ * one word, or 0 at the end. The leader may wait here: its members hold no
+ * slots.
  */
 PTXIO_OUT_OF_LINE ptxio_u64 ptxio_lead(struct ptxio_request *request)
 {

@@ -101,13 +101,14 @@ PTXIO_OUT_OF_LINE int ptxio_render(const struct ptxio_sink *sink,
 	struct ptxio_cursor cursor = { format, (const ptxio_u8 *)arguments, 0,
 				       0 };
 	long done = 0;
+	bool goes_on;
 
 	if (!format)
 		return -PTXIO_EINVAL;
 	do {
 		long length;
 
-		/* After a last %n, an empty message tells the host of the end.
+		/* If nothing is left, an empty message ends the call.
 		 */
 		while (ptxio_store_count(&cursor, done))
 			continue;
@@ -115,10 +116,11 @@ PTXIO_OUT_OF_LINE int ptxio_render(const struct ptxio_sink *sink,
 		if (length < 0)
 			return (int)length;
 		done += length;
+		goes_on = *cursor.format;
 		if (done > PTXIO_FIELD_MAX)
-			return -PTXIO_EOVERFLOW;
-	} while (*cursor.format);
-	return (int)done;
+			cursor.format = "";
+	} while (goes_on);
+	return done > PTXIO_FIELD_MAX ? -PTXIO_EOVERFLOW : (int)done;
 }
 
 PTXIO_API int ptxio_vdprintf(int fd, const char *format, const void *arguments)

@@ -59,7 +59,8 @@ PTXIO_INLINE ptxio_u32 ptxio_thread_hash(void)
 	return block * ptxio_block_size() + ptxio_thread_in_block();
 }
 
-/* The launch tells threads apart whose kernels run side by side. */
+/* The launch's number, above the mark itself, tells concurrent kernels apart.
+ */
 PTXIO_INLINE void ptxio_identify(struct ptxio_caller *caller)
 {
 	ptxio_u64 launch;
