@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
-#include "host/offload/runtime.h"
+#include "host/offload/fortran-units.h"
 
 #define OUTPUT_UNIT 6
 

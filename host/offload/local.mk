@@ -6,6 +6,7 @@ lib_ptxio_libptxio_offload_a_SOURCES = \
 	device/offload/fortran.c \
 	host/offload/fallback.c \
 	host/offload/fortran-units.c \
+	host/offload/fortran-units.h \
 	host/offload/runtime.c
 
 # Given -fsanitize, GCC would put checks into the regions, where they cannot link.

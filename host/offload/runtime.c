@@ -9,6 +9,7 @@
 
 #include "host/core/ending.h"
 #include "host/cuda/attachment.h"
+#include "host/offload/fortran-units.h"
 
 /* Bytes per thread: the driver's usual 1 KiB, and as much for the library. */
 #define LEAST_STACK 2048

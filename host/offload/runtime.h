@@ -32,7 +32,4 @@ struct ptxio_server *ptxio_offload_server(void);
 
 #pragma GCC visibility pop
 
-/* Linked only into Fortran programs. Flushes standard output, or all units. */
-__attribute__((weak)) void ptxio_offload_flush_fortran(bool all);
-
 #endif
