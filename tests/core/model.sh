@@ -6,9 +6,10 @@
 model=$PTXIO_SOURCE/tests/core/slots.pml
 
 # verify MODEL: checks the assertions and, under weak fairness, the liveness.
+# $OVERLAP chooses the variant in which a transfer has several chunks.
 verify() {
 	need spin gcc
-	spin -a "$1" >/dev/null
+	spin ${OVERLAP:+-DOVERLAP} -a "$1" >/dev/null
 	# shellcheck disable=SC2086 # CC may have several words.
 	$CC -w -DNFAIR=3 pan.c -o pan
 	./pan -a -f -m1000000 -w22 >out
@@ -29,18 +30,22 @@ test_no_reply_is_lost_repeated_or_misdelivered_and_all_finish() {
 	expect_no_match out 'too small|not completed'
 }
 
+test_the_same_holds_when_chunks_overlap() {
+	OVERLAP=1 test_no_reply_is_lost_repeated_or_misdelivered_and_all_finish
+}
+
 test_a_lock_that_is_not_atomic_is_caught() {
-	expect_caught 's/atomic { \(won = .*\) };/\1;/' '(assertion|acceptance)'
+	expect_caught 's/atomic { \(won = .*\) }/\1/' '(assertion|acceptance)'
 }
 
 test_a_flag_raised_before_its_message_is_caught() {
-	expect_caught '/kind\[slot\] = op; value\[slot\] = TAG/{h;d};/request\[slot\] = flag/G' \
+	expect_caught '/kind\[front\] = op/{h;d};/request\[front\] = /{s/$/;/;G}' \
 		'assertion violated'
 }
 
 test_a_slot_released_before_its_reply_is_read_is_caught() {
-	expect_caught 's/reply\[slot\] == flag;/& sequence[slot] = flag; held[slot] = 0;/
-		/^\t\tsequence/d; s/^\t\theld\[slot\] = 0/skip/' 'assertion violated'
+	expect_caught 's/reply\[front\] != sequence\[front\];/& held[front] = 0;/
+		/^\t\theld\[front\] = 0/d' '(assertion|acceptance)'
 }
 
 test_a_lost_reply_is_caught() {
@@ -53,7 +58,28 @@ test_a_call_that_is_sent_again_once_begun_is_caught() {
 }
 
 test_blocked_calls_that_may_take_every_slot_are_caught() {
-	expect_caught 's|usable = (SLOTS + 1) / 2|skip|' 'acceptance cycle'
+	expect_caught 's|(SLOTS + 1) / 2|SLOTS|' 'acceptance cycle'
+}
+
+test_filling_the_slot_that_the_host_has_is_caught() {
+	OVERLAP=1 expect_caught 's/fill(back,/fill(front,/' 'assertion violated.*payload\[slot\]'
+}
+
+test_reading_the_slot_that_the_host_has_is_caught() {
+	OVERLAP=1 expect_caught 's/payload\[answered\]/payload[front]/' 'assertion violated.*payload\[front\]'
+}
+
+test_a_chunk_that_follows_a_short_one_is_caught() {
+	OVERLAP=1 expect_caught 's/overlaps = .*/overlaps = done < CHUNKS \&\& back != NO_SLOT/' \
+		'assertion violated.*ran\[tag\]'
+}
+
+test_a_second_slot_that_is_used_without_its_lock_is_caught() {
+	OVERLAP=1 expect_caught 's/back = (won -> .*/back = (front + 1) % SLOTS/' '(assertion|acceptance)'
+}
+
+test_a_second_slot_that_is_never_released_is_caught() {
+	OVERLAP=1 expect_caught 's/held\[back\] = 0/skip/' 'acceptance cycle'
 }
 
 run_tests "$@"
