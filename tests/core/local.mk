@@ -3,18 +3,23 @@
 # These compile the client for the CPU.
 UNIT_TESTS += tests/core/calls.test tests/core/confinement.test \
 	tests/core/overlap.test tests/core/races.test tests/core/transfer.test \
-	tests/core/wire.test
+	tests/core/process.test tests/core/waiting.test tests/core/wire.test
 tests_core_calls_test_SOURCES = tests/core/calls.c
 tests_core_calls_test_LDADD = $(UNIT_LDADD)
 tests_core_confinement_test_SOURCES = tests/core/confinement.c
 tests_core_confinement_test_LDADD = $(UNIT_LDADD)
 tests_core_overlap_test_SOURCES = tests/core/overlap.c
 tests_core_overlap_test_LDADD = $(UNIT_LDADD)
+tests_core_process_test_SOURCES = tests/core/process.c
+tests_core_process_test_LDADD = host/libptxio-core.a $(CMOCKA_LIBS)
 tests_core_races_test_SOURCES = tests/core/races.c
 tests_core_races_test_LDADD = $(UNIT_LDADD)
 tests_core_transfer_test_SOURCES = tests/core/transfer.c
 tests_core_transfer_test_LDADD = $(UNIT_LDADD)
 tests_core_transfer_test_LDFLAGS = -Wl,--wrap=read,--wrap=write
+tests_core_waiting_test_SOURCES = tests/core/waiting.c
+tests_core_waiting_test_LDADD = $(UNIT_LDADD)
+tests_core_waiting_test_LDFLAGS = -Wl,--wrap=fsync,--wrap=sync,--wrap=linkat
 tests_core_wire_test_SOURCES = tests/core/wire.c
 tests_core_wire_test_LDADD = $(UNIT_LDADD)
 
@@ -22,13 +27,14 @@ TEST_PTX += tests/core/random-calls.ptx tests/core/walk.ptx
 # The same source, built for the host to compare with.
 check_PROGRAMS += tests/core/random-calls
 
-CORE_TESTS = tests/core/folders.sh tests/core/idle.sh tests/core/model.sh \
+CORE_TESTS = tests/core/alone.sh \
+	tests/core/folders.sh tests/core/idle.sh tests/core/model.sh \
 	tests/core/mutants.sh tests/core/soak.sh tests/core/transfers.sh
 TESTS += $(CORE_TESTS)
 E2E_TESTS += tests/core/transfers.sh
 GPU_TESTS += tests/core/idle.sh tests/core/soak.sh
 EXTRA_DIST += $(CORE_TESTS) tests/core/fixture.h tests/core/native.h \
-	tests/core/slots.pml tests/core/tsan.sh
+	tests/core/alone.c tests/core/slots.pml tests/core/tsan.sh
 
 # Longer checks
 

@@ -2,6 +2,11 @@
  * random-calls SEED COUNT: makes random calls in the working folder and prints
  * each outcome. It is built for the device and for the host, to be compared.
  */
+#include <poll.h>
+#include <sys/file.h>
+#include <sys/statvfs.h>
+#include <sys/uio.h>
+
 #include <ptxio/posix.h>
 
 #define LARGEST 5000
@@ -27,6 +32,8 @@ struct draw {
 	off_t offset;
 };
 
+static int confined;
+
 static struct draw draw(void)
 {
 	static const char *const paths[] = { "a", "a",	 "b",	"b",
@@ -45,6 +52,9 @@ static struct draw draw(void)
 	d.other_fd = FIRST_FD + (int)below(FD_COUNT);
 	d.flags = PICK(modes);
 	d.flags |= PICK(extras);
+	/* Under --dir, creating "a/" fails with another of its errors. */
+	if (confined && d.path[0] == 'a' && d.path[1])
+		d.flags &= ~(O_CREAT | O_EXCL);
 	d.choice = (int)below(3);
 	d.size = PICK(sizes);
 	d.size = below(d.size);
@@ -175,10 +185,115 @@ static void use_path(struct draw d)
 	}
 }
 
+/* Open folders are few, so half the draws are the working one. */
+/* POSIX does not say which of two errors a call reports. */
+static int as_folder(int fd)
+{
+	return below(2) || fcntl(fd, F_GETFD) < 0 ? AT_FDCWD : fd;
+}
+
+static void use_folder(struct draw d)
+{
+	const struct timespec times[] = { { 1, 2 }, { 3, UTIME_OMIT } };
+	int dir = as_folder(d.fd), other = as_folder(d.other_fd);
+	int no_follow = d.choice ? 0 : AT_SYMLINK_NOFOLLOW;
+	struct stat status;
+
+	switch (below(11)) {
+	case 0:
+		show_new_fd("openat", openat(dir, d.path, d.flags, 0666));
+		break;
+	case 1:
+		show_status("fstatat", fstatat(dir, d.path, &status, no_follow),
+			    &status);
+		break;
+	case 2:
+		show("faccessat", faccessat(dir, d.path, W_OK, no_follow));
+		break;
+	case 3:
+		show("unlinkat",
+		     unlinkat(dir, d.path, d.choice ? 0 : AT_REMOVEDIR));
+		break;
+	case 4:
+		show("renameat", renameat(dir, d.path, other, d.other_path));
+		break;
+	case 5:
+		/* Under --dir, a fault in the new name is found first. */
+		if (confined && fstatat(dir, d.path, &status, 0) < 0) {
+			other = AT_FDCWD;
+			d.other_path = "c";
+		}
+		show("linkat", linkat(dir, d.path, other, d.other_path,
+				      d.choice ? 0 : AT_SYMLINK_FOLLOW));
+		break;
+	case 6:
+		show("symlinkat", symlinkat("a", dir, d.path));
+		break;
+	case 7:
+		show_read("readlinkat",
+			  readlinkat(dir, d.path, (char *)sink, 9), sink);
+		break;
+	case 8:
+		show("mkdirat", mkdirat(dir, d.path, 0777));
+		break;
+	case 9:
+		show("utimensat", utimensat(dir, d.path, times, no_follow));
+		break;
+	default:
+		show("fchownat", fchownat(dir, d.path, -1, -1, no_follow));
+	}
+}
+
+static void use_the_rest(struct draw d)
+{
+	static const int locks[] = { LOCK_SH, LOCK_EX, LOCK_UN };
+	size_t cut = d.size / (d.choice + 1);
+	struct iovec out[] = { { source + d.skew, cut },
+			       { source, d.size - cut } };
+	struct iovec in[] = { { sink, cut }, { sink + cut, d.size - cut } };
+	struct pollfd entry = { d.fd, POLLIN | POLLOUT, 0 };
+	struct statvfs system;
+
+	switch (below(9)) {
+	case 0:
+		show("writev", writev(d.fd, out, 2));
+		break;
+	case 1:
+		show_read("readv", readv(d.fd, in, 2), sink);
+		break;
+	case 2:
+		show("poll", poll(&entry, 1, 0));
+		show("revents", entry.revents);
+		break;
+	case 3:
+		show("flock", flock(d.fd, locks[d.choice] | LOCK_NB));
+		break;
+	case 4:
+		show("truncate", truncate(d.path, d.offset));
+		break;
+	case 5:
+		show("fchmod", fchmod(d.fd, 0700 | d.skew));
+		break;
+	case 6:
+		show("umask", umask(d.skew));
+		break;
+	case 7:
+		show("statvfs", statvfs(d.path, &system));
+		break;
+	default:
+		show("seek past the end",
+		     lseek(d.fd, 1L << 40, d.choice ? SEEK_DATA : SEEK_HOLE) <
+				     0 ?
+			     -1 :
+			     0);
+	}
+}
+
 int main(int argc, char **argv)
 {
-	if (argc != 3)
+	if (argc < 3)
 		return 2;
+	confined = argc > 3 && strcmp(argv[3], "--dir") == 0;
 	seed = strtoul(argv[1], NULL, 10);
 	/* A process may have inherited more descriptors than the device does.
 	 */
@@ -188,7 +303,7 @@ int main(int argc, char **argv)
 		source[i] = below(256);
 	for (int count = atoi(argv[2]); count > 0; count--) {
 		struct draw d = draw();
-		unsigned int kind = below(10);
+		unsigned int kind = below(14);
 
 		if (kind < 2)
 			show_new_fd("open", open(d.path, d.flags, 0640));
@@ -196,8 +311,12 @@ int main(int argc, char **argv)
 			transfer(d);
 		else if (kind < 9)
 			use_descriptor(d);
-		else
+		else if (kind < 10)
 			use_path(d);
+		else if (kind < 12)
+			use_folder(d);
+		else
+			use_the_rest(d);
 	}
 	return 0;
 }

@@ -67,8 +67,8 @@ test_a_pipe_gets_a_large_write_whole() {
 same_as_native() {
 	local side
 	mkdir native device
-	(cd native && "$programs/random-calls" "$1" "$2") >native.log
-	(cd device && launch "${@:3}" "$programs/random-calls.ptx" "$1" "$2") >device.log
+	(cd native && "$programs/random-calls" "$@") >native.log
+	(cd device && launch "${@:3}" "$programs/random-calls.ptx" "$@") >device.log
 	for side in native device; do
 		(cd $side && find . -printf '%p %M %n %l\n' -type f \
 			-exec cksum {} + | sort) >>$side.log
@@ -83,7 +83,13 @@ test_random_calls_match_the_host() {
 	same_as_native 2 1500 --chunk-size 4096
 	same_as_native 3 1500 --chunk-size 1000
 	same_as_native 4 500 --chunk-size 17
-	same_as_native 5 100 --chunk-size 1
+	same_as_native 5 300 --chunk-size 1
+}
+
+test_confined_random_calls_match_the_host() {
+	launch --dir . "$PTXIO_BUILD/tests/core/random-calls.ptx" 1 0 2>err ||
+		skip "$(cat err)"
+	same_as_native 6 3000 --dir .
 }
 
 test_printf_and_the_c_functions_match_the_host() {

@@ -16,6 +16,7 @@
 #include "host/core/server.h"
 #include "host/cuda/driver.h"
 #include "host/linker/program.h"
+#include "tests/counters.h"
 #include "tests/cuda/capture.h"
 
 #define CHECK(call) assert_int_equal(call, 0)
@@ -420,6 +421,63 @@ static void exit_ends_the_kernel_and_not_the_application(void **state)
 	assert_int_equal(say(fx->server, &fx->first, 1, 1), 2);
 }
 
+static void freeing_right_after_a_launch_serves_the_kernel(void **state)
+{
+	struct fixture *fx = *state;
+
+	launch(&fx->first, "say", 64, 1, 7);
+	ptxio_server_free(fx->server);
+	fx->server = NULL;
+	assert_int_equal(result_of(&fx->first), 2);
+	assert_int_equal(strlen(fx->capture.text[1]), 64 * 2);
+}
+
+/* The new context may get the old one's handle and addresses. */
+static void the_context_may_be_destroyed_first(void **state)
+{
+	struct fixture *fx = *state;
+
+	CHECK(ptxio_server_start(fx->server));
+	for (int i = 0; i < 2; i++) {
+		CHECK(cuda.cuCtxDestroy_v2(fx->first.context));
+		assert_int_equal(ptxio_server_poll(fx->server), 0);
+		create(&fx->first, first_device);
+		if (i == 0) {
+			CHECK(ptxio_server_attach(fx->server,
+						  fx->first.module));
+			assert_int_equal(say(fx->server, &fx->first, 1, 7), 2);
+		}
+	}
+	ptxio_server_free(fx->server);
+	fx->server = NULL;
+	launch(&fx->first, "say", 1, 1, 7);
+	assert_int_equal(result_of(&fx->first), -PTXIO_ENOSYS);
+}
+
+/* Both threads have the same coordinates, descriptor and count. */
+static void a_blocked_call_is_told_from_another_kernels(void **state)
+{
+	struct fixture *fx = *state;
+	int file = memfd_create("file", 0);
+
+	furnish(&fx->second);
+	CHECK(ptxio_server_attach(fx->server, fx->second.module));
+	bind_pipe(fx->server);
+	find(&fx->second, "read_text");
+	launch(&fx->first, "read_text", 1, 3, 0);
+	while (!server_counter(fx->server, "retries"))
+		ptxio_server_wait(fx->server, fx->first.stream, 1);
+
+	assert_int_equal(pwrite(file, "f", 1, 0), 1);
+	CHECK(ptxio_server_bind(fx->server, 3, file));
+	launch(&fx->second, "read_text", 1, 3, 0);
+	CHECK(ptxio_server_wait(fx->server, fx->second.stream, PATIENCE_MS));
+	CHECK(ptxio_server_bind(fx->server, 4, -1));
+	assert_int_equal(finish(fx->server, &fx->first), 0);
+	assert_int_equal(result_of(&fx->second), 'f');
+	close(file);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -441,6 +499,9 @@ int main(void)
 		TEST(a_wait_serves_while_another_module_is_attached),
 		TEST(cancelling_ends_busy_and_blocked_threads_until_resumed),
 		TEST(exit_ends_the_kernel_and_not_the_application),
+		TEST(freeing_right_after_a_launch_serves_the_kernel),
+		TEST(the_context_may_be_destroyed_first),
+		TEST(a_blocked_call_is_told_from_another_kernels),
 	};
 
 	setenv("PTXIO_SIM_DEVICES", "2", true);

@@ -19,3 +19,8 @@ TESTS += $(LIBRARY_TESTS)
 DEVICE_TESTS += $(LIBRARY_ON_DEVICE)
 EXTRA_DIST += $(LIBRARY_TESTS) tests/device/gcc tests/device/lib.sh \
 	tests/device/newlib.c
+
+TEST_PTX += tests/device/posix.ptx
+check_PROGRAMS += tests/device/posix
+TESTS += tests/device/posix.sh
+EXTRA_DIST += tests/device/posix.sh

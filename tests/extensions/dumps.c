@@ -269,6 +269,75 @@ static void pictures_span_their_range(void **state PTXIO_UNUSED)
 	EXPECT_FILE("a", "P6\n4 1\n255\n\0\0\0\x40\0\xa0\xff\xff\xff\0\xff\0");
 }
 
+/* The limit stands for the host's memory. */
+static void a_large_dump_takes_no_memory_and_gives_the_same_bytes(void **state)
+{
+	static unsigned char data[3 * PTXIO_DUMP_SMALL],
+		found[sizeof(data) + 1];
+	static char text[4 * sizeof(data) + 1];
+	struct fixture *fx = *state;
+	struct ptxio_stagings *stagings =
+		ptxio_server_find(fx->server, &ptxio_staging_extension);
+	const size_t size = sizeof(data);
+	size_t length = 0;
+	uint64_t seed = 1;
+
+	for (size_t i = 0; i < size; i++) {
+		data[i] = next_random(&seed);
+		length += sprintf(text + length, "%d\n", data[i]);
+	}
+	ptxio_server_lock(fx->server);
+	stagings->limit = 0;
+	ptxio_server_unlock(fx->server, 0, NULL);
+	assert_int_equal(ptxio_dump_npy("a", data, "u1", 1, four), -ENOMEM);
+	assert_int_equal(ptxio_dump_npy("a", data, "u1", 1, &size), 0);
+	read_elements("a", found, size);
+	assert_memory_equal(found, data, size);
+	assert_int_equal(ptxio_dump_csv("a", data, "u1", size, 1, 0), 0);
+	fixture_expect_file("a", text, length);
+	assert_int_equal(ptxio_dump_pgm("a", data, "u1", 1, size, 0, 0, 0), 0);
+	length = sprintf(text, "P5\n%zu 1\n255\n", size);
+	memcpy(text + length, data, size);
+	fixture_expect_file("a", text, length + size);
+	assert_int_equal(count_files(), 1);
+	expect_nothing_staged(fx);
+}
+
+/* The last are beyond the number that go to disk as they arrive. */
+static void many_large_dumps_can_be_under_way(void **state)
+{
+	static const char data[PTXIO_DUMP_SMALL + 1];
+	const size_t size = sizeof(data);
+	struct ptxio_dump dump;
+	long buffers[70];
+
+	fixture_restart(*state, size, false);
+	ptxio_dump_describe(&dump, "a", data, 1, &size);
+	for (int i = 0; i < 70; i++)
+		buffers[i] = ptxio_dump_begin(&dump, "u1");
+	for (int i = 1; i < 70; i++) {
+		assert_int_equal(ptxio_staging_move(PTXIO_OP_parcel_put,
+						    buffers[i], 0, data, size),
+				 0);
+		assert_int_equal(ptxio_dump_finish(&dump, buffers[i]), 0);
+	}
+	fixture_restart(*state, size, false);
+	assert_int_equal(count_files(), 1);
+}
+
+static void
+a_dump_follows_the_devices_folder_and_mask(void **state PTXIO_UNUSED)
+{
+	struct stat status;
+
+	assert_int_equal(mkdir("sub", 0700), 0);
+	assert_int_equal(ptxio_chdir("sub"), 0);
+	ptxio_umask(0004);
+	assert_int_equal(ptxio_dump_csv("a", "\1", "u1", 1, 1, 0), 0);
+	assert_int_equal(stat("sub/a", &status), 0);
+	assert_int_equal(status.st_mode & 0777, 0662);
+}
+
 static void names_carry_numbers(void **state PTXIO_UNUSED)
 {
 	char name[16];
@@ -296,6 +365,10 @@ int main(void)
 		FIXTURE_TEST(streams_are_not_replaced),
 		FIXTURE_TEST(csv_spells_every_kind_of_value),
 		FIXTURE_TEST(pictures_span_their_range),
+		FIXTURE_TEST(
+			a_large_dump_takes_no_memory_and_gives_the_same_bytes),
+		FIXTURE_TEST(many_large_dumps_can_be_under_way),
+		FIXTURE_TEST(a_dump_follows_the_devices_folder_and_mask),
 		FIXTURE_TEST(names_carry_numbers),
 	};
 

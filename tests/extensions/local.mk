@@ -18,11 +18,13 @@ tests_extensions_trace_test_SOURCES = tests/extensions/trace.c
 tests_extensions_trace_test_LDFLAGS = -Wl,--wrap=pwrite64
 tests_extensions_trace_test_LDADD = $(UNIT_LDADD)
 
-TEST_PTX += tests/extensions/arrays.ptx tests/extensions/hosted.ptx \
+TEST_PTX += tests/extensions/endless.ptx \
+	tests/extensions/arrays.ptx tests/extensions/hosted.ptx \
 	tests/extensions/traced.ptx
 
 EXTENSION_TESTS = tests/extensions/hosted.sh tests/extensions/numpy.sh \
-	tests/extensions/traced.sh
+	tests/extensions/interrupted.sh tests/extensions/traced.sh
 TESTS += $(EXTENSION_TESTS)
 EXTRA_DIST += $(EXTENSION_TESTS) tests/extensions/lib.sh \
+	tests/extensions/no-tmpfile.c \
 	tests/extensions/hosted.cu tests/extensions/hosted-library.c

@@ -170,4 +170,16 @@ test_an_old_report_is_replaced_once_the_program_has_loaded() {
 	expect_lines trace "$call"
 }
 
+test_dev_stderr_is_the_programs_and_not_the_log() {
+	cat >complain.c <<-'END'
+		#include <stdio.h>
+		int main(void) { return fputs("mine\n", fopen("/dev/stderr", "w")) < 0; }
+	END
+	ptxio-cc "$CLANG" complain.c -o complain
+	echo earlier >err
+	launch --log log complain 2>>err
+	expect_lines err earlier mine
+	expect_lines log
+}
+
 run_tests "$@"
