@@ -24,8 +24,8 @@ static void *serve(void *server)
 int main(void)
 {
 	static char bytes[600000];
+	static struct native_link link;
 	struct ptxio_server *server;
-	struct native_link link;
 	pthread_t thread;
 	long written;
 	int fd;

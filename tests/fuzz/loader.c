@@ -1,5 +1,5 @@
 /* Program files: the reader and each pass. What they accept must read again. */
-#include "host/ffi/functions.h"
+#include "host/extensions/ffi/functions.h"
 #include "host/linker/archive.h"
 #include "host/linker/debug_names.h"
 #include "host/linker/fortran_units.h"

@@ -108,9 +108,10 @@ int64_t ptxio_serve_utimensat(struct ptxio_call *call,
 	struct timespec times[2];
 	int status = ptxio_host_times(call->rest, call->rest_size, times);
 
-	if (status == 0)
-		status = ptxio_path_find_by_flags(call, args->dir, args->flags,
-						  PTXIO_CHANGES, &path);
+	if (status < 0)
+		return status;
+	status = ptxio_path_find_by_flags(call, args->dir, args->flags,
+					  PTXIO_CHANGES, &path);
 	if (status < 0)
 		return status;
 	return ptxio_path_finish(

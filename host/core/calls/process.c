@@ -58,13 +58,18 @@ int64_t ptxio_serve_fchdir(struct ptxio_call *call,
 	return file ? enter(call->core->process, file->fd) : -EBADF;
 }
 
+static char *applications_folder(void)
+{
+	/* NOLINTNEXTLINE: glibc allocates it, for a path of any length. */
+	return getcwd(NULL, 0);
+}
+
 int64_t ptxio_serve_getcwd(struct ptxio_call *call,
 			   const struct ptxio_window_args *args)
 {
 	int folder = call->core->process->working_folder;
-	/* NOLINTNEXTLINE: glibc allocates it, for a path of any length. */
-	char *path =
-		folder == AT_FDCWD ? getcwd(NULL, 0) : malloc(PTXIO_PATH_MAX);
+	char *path = folder == AT_FDCWD ? applications_folder() :
+					  malloc(PTXIO_PATH_MAX);
 	int64_t result;
 
 	if (!path)

@@ -113,7 +113,8 @@ PTXIO_INLINE void ptxio_finish_chunk(struct ptxio_request *request)
 	size_t moved = reply->result > 0 ? (size_t)reply->result : 0;
 
 	request->done += moved;
-	chunk->offset = (ptxio_i64)((size_t)chunk->offset + moved);
+	/* Unsigned, since the caller's offset may be near the limit. */
+	chunk->offset = (ptxio_i64)((ptxio_u64)chunk->offset + moved);
 	request->over = moved < chunk->count ||
 			request->done == request->count ||
 			!(request->fills || reply->flags & PTXIO_REPLY_MORE);

@@ -14,6 +14,7 @@ struct ptxio_segment_cursor {
 PTXIO_INLINE size_t ptxio_settle(struct ptxio_segment_cursor *cursor)
 {
 	PTXIO_ROLLED
+	/* NOLINTNEXTLINE: no piece reaches past the sum of the segments. */
 	while (cursor->at >= cursor->segment->size)
 		cursor->at -= cursor->segment++->size;
 	return cursor->segment->size - cursor->at;
