@@ -17,7 +17,9 @@ noinst_DATA =
 CLEANFILES =
 MAINTAINERCLEANFILES =
 EXTRA_DIST = bootstrap
-TESTS =
+
+# The longest test starts first, so that the others run beside it.
+TESTS = tests/release/failures.sh
 
 # cmocka programs, and the NAME.ptx that ptxio-cc makes from NAME.c for tests.
 UNIT_TESTS =

@@ -1,10 +1,11 @@
 # The whole product: installing, the ABI, the docs, limits and failures.
 
 RELEASE_TESTS = tests/release/docs.sh tests/release/limits.sh \
-	tests/release/failures.sh tests/release/install.sh \
-	tests/release/rooms.sh tests/release/tutorial.sh
+	tests/release/install.sh tests/release/rooms.sh \
+	tests/release/tutorial.sh
 TESTS += $(RELEASE_TESTS)
-EXTRA_DIST += $(RELEASE_TESTS) tests/release/exported-symbols
+EXTRA_DIST += $(RELEASE_TESTS) tests/release/failures.sh \
+	tests/release/exported-symbols
 TEST_PTX += tests/release/errands.ptx tests/release/journal.ptx \
 	examples/heat/heat.ptx
 
