@@ -21,8 +21,14 @@ PTXIO_INLINE void ptxio_scatter(ptxio_u8 *to, const ptxio_u8 *vector,
 	ptxio_copy_edge(PTXIO_FROM_PAYLOAD, (ptxio_u8 *)vector, to, size);
 }
 
-#define ptxio_copy_tiled(to, from, size, rank, threads, lanes) \
-	ptxio_copy_vectors_together(to, from, size, rank, threads)
+PTXIO_INLINE void ptxio_copy_tiled(ptxio_u8 *to, const ptxio_u8 *from,
+				   ptxio_u32 size, ptxio_u32 rank,
+				   ptxio_u32 threads, ptxio_u32 lanes)
+{
+	(void)lanes; /* It only chose which thread copies what. */
+	ptxio_copy_vectors_together(to, from, size, rank, threads);
+}
+
 #define ptxio_copy ptxio_copy_together
 #define ptxio_copy_blocks ptxio_copy_vectors_together
 
