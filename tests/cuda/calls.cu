@@ -5,7 +5,7 @@ extern "C" __global__ void calls()
 {
 	__shared__ char texts[64][16];
 	char name[16], *text = texts[threadIdx.x];
-	struct ptxio_stat status;
+	struct ptxio_stat status = {};
 
 	ptxio_snprintf(name, sizeof(name), "file-%u", threadIdx.x);
 	int fd = ptxio_open(name, PTXIO_O_RDWR | PTXIO_O_CREAT, 0666);
