@@ -9,7 +9,7 @@
 constexpr int large = 200000;
 
 static __device__ char text[large + 1];
-static __device__ volatile int shared_fd = -1, finished;
+static __device__ volatile int shared_fd = -1, calling, finished;
 static __device__ volatile long result;
 
 // Each takes a sweep of the server, which meanwhile serves the other block.
@@ -41,6 +41,16 @@ static __device__ long fill(int fifo)
 	while ((size = ptxio_write(fifo, text, 4096)) > 0)
 		total += size;
 	return total;
+}
+
+// A long call may take any time to reach its file. Returns how much it read.
+static __device__ long await_first_byte(int fifo)
+{
+	char byte;
+
+	while (ptxio_read(fifo, &byte, 1) != 1)
+		continue;
+	return 1;
 }
 
 static __device__ long drain(int fifo)
@@ -77,6 +87,10 @@ static __device__ void interfere(char which, bool by_dup2)
 	moved = which == 'w' ? -fill(fifo) : 0;
 	__threadfence();
 	shared_fd = ptxio_open("fifo", PTXIO_O_RDWR, 0);
+	while (!calling)
+		ptxio_isatty(-1);
+	if (which == 'c' || which == 'p')
+		moved = await_first_byte(fifo);
 	make_round_trips();
 	ptxio_assert(!finished);
 	reuse(shared_fd, by_dup2);
@@ -97,6 +111,7 @@ extern "C" __global__ void __main(int *, int, char **argv)
 	while (shared_fd < 0)
 		ptxio_isatty(-1);
 	__threadfence();
+	calling = true;
 	result = call(argv[1][0], shared_fd);
 	__threadfence();
 	finished = true;
