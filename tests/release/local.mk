@@ -28,7 +28,8 @@ tests_release_failing_application_LDFLAGS = $(WRAP_CALLS)
 COMPAT = $(srcdir)/tests/release/compat
 COMPAT_TESTS = tests/release/compat/interfaces.sh \
 	tests/release/compat/programs.sh
-EXTRA_DIST += tests/release/compat
+EXTRA_DIST += $(COMPAT_TESTS) $(addprefix tests/release/compat/,build-release \
+	exceptions headers.py lib.sh releases reused.cu)
 
 check-compat: all
 	@rm -rf compat/today
