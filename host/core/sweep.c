@@ -81,10 +81,24 @@ static int64_t dispatch(struct ptxio_call *call, struct ptxio_slots *slots)
 	return status < 0 ? status : run_handler(call);
 }
 
+/* An initializer would be a "rep stos", whose start-up the device waits for. */
+static void clear_progress(struct ptxio_call *call)
+{
+	call->start = 0;
+	call->strings[0] = call->strings[1] = call->rest = NULL;
+	call->rest_size = 0;
+	call->data = NULL;
+	call->file = NULL;
+	call->least_to_go_on = INT64_MAX;
+	call->reply = (struct ptxio_reply){ 0 };
+	call->deferred = false;
+}
+
 static void serve(struct ptxio_call *call, struct ptxio_slots *slots)
 {
 	int64_t result;
 
+	clear_progress(call);
 	call->request = call->slot->message;
 	/* Or the compiler could read the slot again in place of the copy. */
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
@@ -101,6 +115,7 @@ static void sweep_slots(struct ptxio_core *core, struct ptxio_slots *slots,
 	const uint32_t count = slots->port.slot_count;
 	const size_t stride = slots->port.slot_stride;
 	unsigned char *at = slots->memory;
+	struct ptxio_call call;
 
 	for (uint32_t i = 0; i < count; i++, at += stride) {
 		struct ptxio_slot *slot = (struct ptxio_slot *)at;
@@ -111,14 +126,13 @@ static void sweep_slots(struct ptxio_core *core, struct ptxio_slots *slots,
 		if (__builtin_expect(flag == slots->seen[i], true))
 			continue;
 		slots->seen[i] = flag;
-		serve(&(struct ptxio_call){ .core = core,
-					    .port = &slots->port,
-					    .holds = &slots->holds,
-					    .slot = slot,
-					    .sequence = flag,
-					    .polled = polled,
-					    .least_to_go_on = INT64_MAX },
-		      slots);
+		call.core = core;
+		call.port = &slots->port;
+		call.holds = &slots->holds;
+		call.slot = slot;
+		call.sequence = flag;
+		call.polled = polled;
+		serve(&call, slots);
 	}
 	if (slots->holds.tree)
 		ptxio_holds_expire(&slots->holds, false);
