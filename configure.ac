@@ -9,12 +9,17 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AM_PROG_AR
 AC_PROG_RANLIB
+AC_CHECK_TOOL([NM], [nm], [nm])
+AC_CHECK_TOOL([OBJCOPY], [objcopy], [objcopy])
 AC_PROG_AWK
 AC_PROG_LN_S
 AC_PROG_SED
 AC_SEARCH_LIBS([dlopen], [dl])
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
+
+AC_CHECK_DECL([__x86_64__], [x86_64=yes], [x86_64=no])
+AM_CONDITIONAL([X86_64], [test "$x86_64" = yes])
 
 PKG_CHECK_MODULES([FFI], [libffi], [],
 	[AC_CHECK_LIB([ffi], [ffi_call], [FFI_LIBS=-lffi],

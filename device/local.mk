@@ -144,11 +144,15 @@ NEWLIB_UNITS = $(NEWLIB_PUBLIC_UNITS) \
 	device/newlib/vprintf.ptx
 
 OFFLOAD_UNITS = \
+	device/offload/backlog.ptx \
+	device/offload/buffers.ptx \
 	device/offload/ctype.ptx \
 	device/offload/dirent.ptx \
+	device/offload/errors.ptx \
 	device/offload/fortify.ptx \
 	device/offload/fortran.ptx \
 	device/offload/glibc.ptx \
+	device/offload/statements.ptx \
 	device/offload/stdio.ptx
 
 # Where several units define a name, the loader takes the first that fits.

@@ -51,8 +51,10 @@ int putchar(int character)
 {
 	unsigned char byte = character;
 
-	return stdout_result(ptxio_write(STDOUT_FILENO, &byte, 1)) < 0 ? EOF :
-									 byte;
+	return stdout_result(ptxio_stream_write(
+		       &ptxio_standard_streams[STDOUT_FILENO], &byte, 1)) < 0 ?
+		       EOF :
+		       byte;
 }
 
 void perror(const char *prefix)
@@ -61,5 +63,6 @@ void perror(const char *prefix)
 	const char *parts[] = { named ? prefix : "", named ? ": " : "",
 				strerror(errno) };
 
-	ptxio_vdprintf(STDERR_FILENO, "%s%s%s\n", parts);
+	ptxio_stream_format(&ptxio_standard_streams[STDERR_FILENO], "%s%s%s\n",
+			    parts);
 }

@@ -35,7 +35,7 @@ void setbuffer(FILE *file, char *buffer, size_t size)
 
 void setlinebuf(FILE *file)
 {
-	(void)file;
+	setvbuf(file, NULL, _IOLBF, 0);
 }
 
 int vfprintf(FILE *file, const char *format, va_list list)

@@ -14,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/linker/glibc.h"
+#include "host/linker/offload/glibc.h"
 
 #define INNER "ptxio_lane_"
 #define ERRNO_LOCATION PTXIO_GLIBC_PREFIX "__errno_location"

@@ -15,12 +15,8 @@ lib_libptxio_a_SOURCES += \
 	host/linker/debug_names.h \
 	host/linker/float_bits.c \
 	host/linker/float_bits.h \
-	host/linker/fortran_units.c \
-	host/linker/fortran_units.h \
 	host/linker/gcc.c \
 	host/linker/gcc.h \
-	host/linker/glibc.c \
-	host/linker/glibc.h \
 	host/linker/graph.c \
 	host/linker/graph.h \
 	host/linker/host_calls.c \
@@ -36,6 +32,22 @@ lib_libptxio_a_SOURCES += \
 	host/linker/library.c \
 	host/linker/library.h \
 	host/linker/marks.h \
+	host/linker/offload/errors.c \
+	host/linker/offload/errors.h \
+	host/linker/offload/flow.c \
+	host/linker/offload/flow.h \
+	host/linker/offload/flushes.c \
+	host/linker/offload/flushes.h \
+	host/linker/offload/fortran_units.c \
+	host/linker/offload/fortran_units.h \
+	host/linker/offload/glibc.c \
+	host/linker/offload/glibc.h \
+	host/linker/offload/stack_note.c \
+	host/linker/offload/stack_note.h \
+	host/linker/offload/statements.c \
+	host/linker/offload/statements.h \
+	host/linker/offload/variable_order.c \
+	host/linker/offload/variable_order.h \
 	host/linker/output.c \
 	host/linker/output.h \
 	host/linker/placeholders.c \
@@ -53,8 +65,6 @@ lib_libptxio_a_SOURCES += \
 	host/linker/subset.c \
 	host/linker/subset.h \
 	host/linker/units.h \
-	host/linker/variable_order.c \
-	host/linker/variable_order.h \
 	host/linker/variables.c \
 	host/linker/variables.h \
 	host/linker/version.c \

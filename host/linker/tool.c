@@ -9,12 +9,16 @@
 
 #include "host/linker/archive.h"
 #include "host/linker/debug_names.h"
-#include "host/linker/fortran_units.h"
-#include "host/linker/glibc.h"
 #include "host/linker/image.h"
+#include "host/linker/offload/errors.h"
+#include "host/linker/offload/flushes.h"
+#include "host/linker/offload/fortran_units.h"
+#include "host/linker/offload/glibc.h"
+#include "host/linker/offload/stack_note.h"
+#include "host/linker/offload/statements.h"
+#include "host/linker/offload/variable_order.h"
 #include "host/linker/placeholders.h"
 #include "host/linker/save.h"
-#include "host/linker/variable_order.h"
 
 #define ANY_NUMBER (-1)
 
@@ -192,6 +196,8 @@ static int offload_object(struct job *job)
 	if (status == 0 && job->paths[1])
 		status = restore_order(job, job->paths[1]);
 	if (status == 0)
+		status = ptxio_lock_statements(&job->program, &job->error);
+	if (status == 0)
 		status = ptxio_rename_for_glibc(&job->program, &job->error);
 	if (status == 0)
 		status = ptxio_unbuffer_fortran_units(&job->program,
@@ -209,7 +215,15 @@ static int write_image(struct job *job)
 
 	job->program.more_units = glibc.units;
 	if (status == 0)
+		status = ptxio_redirect_errors(&job->program, &glibc,
+					       &job->error);
+	if (status == 0)
+		status =
+			ptxio_flush_at_kernels_ends(&job->program, &job->error);
+	if (status == 0)
 		status = ptxio_image_build(&image, &job->program, &job->error);
+	if (status == 0 && ptxio_note_stack(&image) < 0)
+		status = ptxio_fail_memory(&job->error);
 	for (size_t i = 0; i < image.count && status == 0; i++)
 		(void)fwrite(image.modules[i].text, 1,
 			     image.modules[i].size + 1, job->output);
@@ -225,8 +239,7 @@ static int offload_image(struct job *job)
 
 	if (status < 0)
 		return status;
-	/* host/offload/hooks.c defines it. */
-	if (!ptxio_program_find(&job->program, "ptxio_standard_streams"))
+	if (!ptxio_program_find(&job->program, PTXIO_OFFLOAD_STREAMS))
 		return ptxio_fail(&job->error, -ENOEXEC,
 				  "to link offloaded code, ptxio-cc needs one "
 				  "of -fopenmp and -fopenacc");

@@ -1,13 +1,29 @@
 # What ptxio-cc adds to a program that offloads with OpenMP or OpenACC.
 
 offloadexecdir = $(pkglibdir)
-offloadexec_LIBRARIES = lib/ptxio/libptxio-offload.a
-lib_ptxio_libptxio_offload_a_SOURCES = \
+noinst_LIBRARIES += host/offload/libruntime.a
+host_offload_libruntime_a_SOURCES = \
 	device/offload/fortran.c \
+	host/offload/backlog.c \
+	host/offload/backlog.h \
 	host/offload/fallback.c \
 	host/offload/fortran-units.c \
 	host/offload/fortran-units.h \
+	host/offload/libc.c \
+	host/offload/libc.h \
 	host/offload/runtime.c
+
+# It has all of libptxio too. GCC offloads from other hosts, but ptxio does not.
+if X86_64
+offloadexec_DATA = lib/ptxio/libptxio-offload.a
+endif
+CLEANFILES += lib/ptxio/libptxio-offload.a
+EXTRA_DIST += host/offload/bind-libc
+lib/ptxio/libptxio-offload.a: host/offload/bind-libc host/offload/libruntime.a \
+		lib/libptxio.a
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)CC='$(CC)' AR='$(AR)' NM='$(NM)' OBJCOPY='$(OBJCOPY)' $< $@ \
+		$(host_offload_libruntime_a_OBJECTS) $(lib_libptxio_a_OBJECTS)
 
 # Given -fsanitize, GCC would put checks into the regions, where they cannot link.
 OFFLOAD_LIBS = $(if $(findstring address,$(SANITIZERS)),-lasan) \

@@ -9,10 +9,9 @@
 
 #include "host/core/ending.h"
 #include "host/cuda/attachment.h"
+#include "host/offload/backlog.h"
 #include "host/offload/fortran-units.h"
-
-/* Bytes per thread: the driver's usual 1 KiB, and as much for the library. */
-#define LEAST_STACK 2048
+#include "host/offload/libc.h"
 
 /* std::cout and std::ostream::flush(), if the program has them. */
 extern void *cxx_cout[] __asm__("_ZSt4cout") __attribute__((weak));
@@ -68,8 +67,10 @@ static bool was_redirected(int fd)
 /* Device code is the process's own: it gets SIGPIPE, and its exit is final. */
 static int create_server(void)
 {
-	int status = ptxio_server_new(&runtime.server);
+	int status;
 
+	ptxio_offload_bind_libc();
+	status = ptxio_server_new(&runtime.server);
 	if (status < 0)
 		return status;
 	for (int fd = 0; fd < PTXIO_STANDARD_STREAMS; fd++)
@@ -96,10 +97,8 @@ struct ptxio_server *ptxio_offload_server(void)
 	return runtime.server;
 }
 
-void ptxio_offload_catch_up(void)
+static void flush_host_output(void)
 {
-	struct ptxio_server *server = ptxio_offload_server();
-
 	/* cout has no lock once it has a buffer of its own. */
 	if (gettid() == getpid())
 		flush_cout();
@@ -107,7 +106,13 @@ void ptxio_offload_catch_up(void)
 		ptxio_offload_flush_fortran(false);
 	(void)fflush(stdout);
 	(void)fflush(stderr);
+}
 
+void ptxio_offload_catch_up(void)
+{
+	struct ptxio_server *server = ptxio_offload_server();
+
+	flush_host_output();
 	pthread_mutex_lock(&runtime.lock);
 	for (int fd = 0; fd < PTXIO_STANDARD_STREAMS; fd++)
 		if (was_redirected(fd) && ptxio_server_bind(server, fd, fd) < 0)
@@ -138,42 +143,81 @@ bool ptxio_offload_is_attached(struct ptxio_offload_image *image, int device)
 	return attached;
 }
 
-static int set_up_streams(struct ptxio_server *server, void *address)
+static CUresult download(void *to, CUdeviceptr from, size_t size)
 {
-	const struct ptxio_stream streams[PTXIO_STANDARD_STREAMS] = {
-		{ PTXIO_STREAM_NO_WRITES, .on_host = stdin, .fd = 0 },
-		{ PTXIO_STREAM_NO_READS, .on_host = stdout, .fd = 1 },
-		{ PTXIO_STREAM_NO_READS, .on_host = stderr, .fd = 2 },
+	return runtime.cuda->driver.cuMemcpyDtoH_v2(to, from, size);
+}
+
+static CUresult read_streams(struct ptxio_offload_streams *streams,
+			     CUdeviceptr address)
+{
+	CUresult result = download(streams, address, sizeof(streams->standard));
+
+	if (!result && streams->standard[STDOUT_FILENO].fd)
+		return download(streams, address, sizeof(*streams));
+	*streams = (struct ptxio_offload_streams){
+		PTXIO_FIRST_STREAMS, .stack = PTXIO_LEAST_OFFLOAD_STACK
 	};
-	CUresult result =
-		ptxio_driver_upload(&runtime.cuda->driver, (uintptr_t)address,
-				    streams, sizeof(streams));
+	return result;
+}
+
+/* Prints it, and leaves it empty. */
+static CUresult take_backlog(CUdeviceptr address)
+{
+	static const ptxio_u32 counts[2];
+	static struct ptxio_backlog backlog;
+	CUresult result = download(&backlog, address, sizeof(backlog));
+
+	if (result)
+		return result;
+	flush_host_output();
+	ptxio_print_backlog(&backlog);
+	return ptxio_driver_upload(&runtime.cuda->driver, address, counts,
+				   sizeof(counts));
+}
+
+/* The libraries' calls are recursive, so the driver cannot size the stack. */
+static void reserve_stack(size_t wanted)
+{
+	const struct ptxio_driver *driver = &runtime.cuda->driver;
+	size_t size;
+
+	if (!driver->cuCtxGetLimit(&size, CU_LIMIT_STACK_SIZE) &&
+	    size < wanted && driver->cuCtxSetLimit(CU_LIMIT_STACK_SIZE, wanted))
+		warnx("ptxio: the device has no room for %zu bytes of stack a "
+		      "thread",
+		      wanted);
+}
+
+static int set_up_image(struct ptxio_server *server, CUdeviceptr address)
+{
+	struct ptxio_offload_streams streams;
+	CUresult result = read_streams(&streams, address);
 	struct ptxio_error error;
 
+	streams.standard[STDIN_FILENO].on_host = stdin;
+	streams.standard[STDOUT_FILENO].on_host = stdout;
+	streams.standard[STDERR_FILENO].on_host = stderr;
 	if (!result)
+		result =
+			ptxio_driver_upload(&runtime.cuda->driver, address,
+					    &streams, sizeof(streams.standard));
+	if (!result && streams.backlog)
+		result = take_backlog(streams.backlog);
+	if (!result) {
+		reserve_stack(streams.stack);
 		return 0;
+	}
 	ptxio_driver_fail(&runtime.cuda->driver, &error, result,
 			  "cannot set up the standard streams");
 	return ptxio_server_report(server, -EIO, &error);
 }
 
-/* libgomp's calls are recursive, so the driver cannot size the stack itself. */
-static void reserve_stack(const struct ptxio_driver *driver)
-{
-	size_t size;
-
-	if (!driver->cuCtxGetLimit(&size, CU_LIMIT_STACK_SIZE) &&
-	    size < LEAST_STACK)
-		driver->cuCtxSetLimit(CU_LIMIT_STACK_SIZE, LEAST_STACK);
-}
-
-/* libgomp has set its exit handler by now, so this one will run first. */
 static int start_serving(struct ptxio_server *server)
 {
 	if (runtime.serving)
 		return 0;
 	runtime.serving = getpid();
-	(void)atexit(ptxio_offload_detach);
 	return ptxio_server_start(server);
 }
 
@@ -184,13 +228,10 @@ void ptxio_offload_attach(struct ptxio_offload_image *image, int device,
 	bool failed = false;
 
 	pthread_mutex_lock(&runtime.lock);
-	if (!(*devices_of(image) & bit_of(device))) {
+	if (!(*devices_of(image) & bit_of(device)))
 		failed = start_serving(server) < 0 ||
 			 ptxio_server_attach_channel(server, channel) < 0 ||
-			 set_up_streams(server, streams) < 0;
-		if (!failed)
-			reserve_stack(&runtime.cuda->driver);
-	}
+			 set_up_image(server, (uintptr_t)streams) < 0;
 	image->devices |= bit_of(device);
 	pthread_mutex_unlock(&runtime.lock);
 	if (failed)
@@ -210,4 +251,11 @@ void ptxio_offload_detach(void)
 	runtime.serving = 0;
 	runtime.generation++;
 	pthread_mutex_unlock(&runtime.lock);
+}
+
+/* This comes after libgomp's end, in which the devices run their destructors.
+ */
+__attribute__((destructor(101))) static void stop_serving(void)
+{
+	ptxio_offload_detach();
 }

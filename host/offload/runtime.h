@@ -21,7 +21,8 @@ bool ptxio_offload_is_attached(struct ptxio_offload_image *image, int device);
 void ptxio_offload_attach(struct ptxio_offload_image *image, int device,
 			  void *channel, void *streams);
 
-/* Lets go of all devices, before libgomp destroys their contexts. */
+/* Lets go of all devices, whether libgomp has destroyed their contexts or not.
+ */
 void ptxio_offload_detach(void);
 
 /* Flushes what the host has printed, and follows its redirections. */

@@ -5,9 +5,23 @@
 sources=$pkgdatadir/offload
 additions=(-isystem "$sources/host/offload/include" -idirafter "$includedir")
 
+# A GCC in its build tree is told where its programs and libgomp's headers are.
+find_own_parts() {
+	local previous='' argument
+	own_parts=()
+	for argument; do
+		case $previous:$argument in
+		-B:*) own_parts+=("-B$argument") ;;
+		*:-B?* | *:--sysroot=*) own_parts+=("$argument") ;;
+		*:-I?*) own_parts+=(-idirafter "${argument#-I}") ;;
+		esac
+		previous=$argument
+	done
+}
+
 # Module files differ between releases of gfortran, so each run makes its own.
 add_fortran_module() {
-	run "$compiler" -x f95 -fsyntax-only -I"$sources" -J"$scratch" \
+	run "$compiler" "${own_parts[@]}" -x f95 -fsyntax-only -I"$sources" -J"$scratch" \
 		"$sources/host/offload/ptxio.f90"
 	additions+=(-I"$scratch")
 }
@@ -32,7 +46,7 @@ find_model() {
 check_offload_compiler() {
 	local version
 	version=$("$compiler" -dumpversion)
-	[[ $("$compiler" -print-prog-name=accel/nvptx-none/mkoffload) == /* ]] ||
+	[[ $("$compiler" "${own_parts[@]}" -print-prog-name=accel/nvptx-none/mkoffload) == /* ]] ||
 		die "$compiler cannot offload: install gcc-${version%%.*}-offload-nvptx"
 	[[ $("$compiler" -dumpmachine) == x86_64-*linux-gnu ]] ||
 		die "offloading needs an x86-64 Linux host with glibc"
@@ -53,14 +67,19 @@ add_device_library() {
 	additions+=("-foffload-options=nvptx-none=-Wa,--no-verify -wrapper $wrapper")
 }
 
+# GCC 13 and later do this themselves.
+add_fortran_library() {
+	[[ $1 != *' -lgfortran '* ]] || additions+=('-foffload-options=nvptx-none=-lgfortran -lm')
+}
+
 add_hooks() {
 	local model=$1
-	run "$compiler" -x c "$model" -fPIC -I"$sources" -I"$includedir" \
+	run "$compiler" "${own_parts[@]}" -x c "$model" -fPIC -I"$sources" -I"$includedir" \
 		-c "$sources/host/offload/hooks.c" -o "$scratch/hooks.o"
 	# Debian's own table of offloaded code has relocations in its text.
 	additions+=("$model" -Xlinker "$scratch/hooks.o" "-Wl,-z,notext")
 	case $model in
-	-fopenmp) additions+=("-Wl,--wrap=GOMP_target_ext") ;;
+	-fopenmp) additions+=(-Wl\,--wrap=GOMP_target_{ext,data_ext,update_ext,enter_exit_data}) ;;
 	-fopenacc) additions+=("-Wl,--wrap=acc_shutdown,--wrap=acc_shutdown_h_") ;;
 	esac
 }
@@ -75,10 +94,10 @@ add_for_linking() {
 		add_hooks "$model"
 	fi
 	add_device_library
+	add_fortran_library "$plan"
 	read -ra libraries <<<"$host_libraries"
 	additions+=("-Wl,--wrap=_gfortran_st_write,--wrap=_gfortran_st_write_done"
-		-Xlinker "$libdir/ptxio/libptxio-offload.a"
-		-Xlinker "$libdir/libptxio.a" "${libraries[@]}")
+		-Xlinker "$libdir/ptxio/libptxio-offload.a" "${libraries[@]}")
 }
 
 compile() {
@@ -86,6 +105,7 @@ compile() {
 	# GCC knows best what its arguments mean, and reports bad ones below.
 	plan=$("$compiler" -### "$@" 2>&1) || plan=
 	make_scratch
+	find_own_parts "$@"
 	[[ $plan != */f951\ * ]] || add_fortran_module
 	[[ $plan != */collect2\ * || $plan == *"'-r'"* ]] ||
 		add_for_linking "$plan" "$@"

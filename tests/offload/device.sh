@@ -7,6 +7,8 @@ unset PTXIO_SIM_SCHEDULE
 # libgomp frees little, and ptxio-cc names ASan after the program's libraries.
 export ASAN_OPTIONS=${ASAN_OPTIONS:+$ASAN_OPTIONS:}detect_leaks=0:verify_asan_link_order=0
 
+[ ! -d "${GCC_TOOLCHAIN-}/host-bin" ] || export PATH=$GCC_TOOLCHAIN/host-bin:$PATH
+
 # on_device COMMAND...
 on_device() {
 	local -x PTXIO_SIM_SCHEDULE=${PTXIO_SIM_SCHEDULE:-auto}

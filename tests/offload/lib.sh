@@ -6,17 +6,26 @@
 # shellcheck source=tests/offload/device.sh
 . "$PTXIO_SOURCE/tests/offload/device.sh"
 
+programs=$PTXIO_SOURCE/tests/offload/programs
+
+# build COMPILER ARGUMENT...: makes ./program, and allows no diagnostic.
+build() {
+	need_offloading "$1"
+	expect_status 0 prebuilt ptxio-cc "$1" -I"$programs" -o program "${@:2}"
+	expect_lines err
+}
+
+gcc_release() {
+	gcc -dumpversion | cut -d. -f1
+}
+
+# need_gcc RELEASE WHY
+need_gcc() {
+	is_prebuilt || [ "$(gcc_release)" -ge "$1" ] || skip "before GCC $1, $2"
+}
+
 # judge_image EXECUTABLE: has NVIDIA's tools link the PTX that is inside it.
 judge_image() {
 	need ptxas nvlink
-	mkdir image
-	# mkoffload makes one C string of each module.
-	awk -v RS='\0' '/^(\/\/ BEGIN PREAMBLE\n)?\.version [0-9.]+\n/ {
-		file = "image/" NR ".ptx"; print >file; close(file) }' "$1"
-	grep -q '\.entry' image/*.ptx || fail "$1 has no offload image"
-	for module in image/*.ptx; do
-		ptxas -c -O0 -arch=sm_90 "$module" -o "$module.cubin"
-	done
-	nvlink -arch=sm_90 image/*.cubin -o linked.cubin
-	rm -r image
+	"$PTXIO_BUILD/share/ptxio/boards/judge" "$1"
 }

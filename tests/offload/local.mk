@@ -1,7 +1,7 @@
 # OpenMP and OpenACC programs, and -mgomp.
 
-OFFLOAD_TESTS_SH = tests/offload/examples.sh tests/offload/lanes.sh \
-	tests/offload/regions.sh
+OFFLOAD_TESTS_SH = tests/offload/examples.sh tests/offload/fortran.sh \
+	tests/offload/lanes.sh tests/offload/output.sh tests/offload/regions.sh
 TESTS += $(OFFLOAD_TESTS_SH)
 DEVICE_TESTS += $(OFFLOAD_TESTS_SH)
 EXTRA_DIST += $(OFFLOAD_TESTS_SH) \
@@ -29,7 +29,7 @@ examples/offload/heat: OFFLOAD_WITH = gfortran -fopenmp
 examples/offload/primes: OFFLOAD_WITH = gcc -fopenmp
 examples/offload/rings: OFFLOAD_WITH = gcc -fopenacc
 $(OFFLOAD_EXAMPLES): $(PTXIO_CC_DEPENDS) $(LINK_TOOL) \
-		$(offloadexec_LIBRARIES) $(offload_DATA) \
+		$(offloadexec_DATA) $(offload_DATA) \
 		$(nobase_dist_offload_DATA)
 	@$(MKDIR_P) $(@D)
 	$(AM_V_GEN)bin/ptxio-cc $(OFFLOAD_WITH) -O2 -Wall \

@@ -4,19 +4,6 @@
 # shellcheck source=tests/offload/lib.sh
 . "$PTXIO_SOURCE/tests/offload/lib.sh"
 
-programs=$PTXIO_SOURCE/tests/offload/programs
-
-# build COMPILER ARGUMENT...: makes ./program, and allows no diagnostic.
-build() {
-	need_offloading "$1"
-	expect_status 0 prebuilt ptxio-cc "$1" -I"$programs" -o program "${@:2}"
-	expect_lines err
-}
-
-gcc_release() {
-	gcc -dumpversion | cut -d. -f1
-}
-
 # matches_glibc COMPILER OPTION...
 matches_glibc() {
 	build "$@" "$programs/libc.c"
@@ -193,8 +180,8 @@ test_libgomp_keeps_newlibs_write_beside_the_programs() {
 	EOF
 	build gcc -fopenmp main.c
 	expect_status 0 on_device ./program
-	expect_lines err device
-	expect_lines out 'thread 0' mine
+	expect_lines err device 'thread 0'
+	expect_lines out mine
 }
 
 test_the_server_outlives_acc_shutdown() {

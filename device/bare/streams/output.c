@@ -1,4 +1,4 @@
-/* Writing to streams. Each call goes straight to the host, with no lock. */
+/* Writing to streams. Without a buffer, each call goes straight to the host. */
 #include "stream.h"
 
 /* Returns the descriptor, or EOF after setting the error. */
@@ -18,7 +18,8 @@ static __attribute__((noinline)) size_t put(FILE *file, const char *bytes,
 	size_t done = 0;
 
 	while (fd >= 0 && done < size) {
-		long moved = ptxio_write(fd, bytes + done, size - done);
+		long moved =
+			ptxio_stream_write(stream, bytes + done, size - done);
 
 		if (moved <= 0) {
 			stream_fail(stream, moved ? moved : -EIO);
@@ -60,7 +61,7 @@ int ptxio_stream_print(FILE *file, const char *format, const void *arguments)
 
 	if (fd < 0)
 		return EOF;
-	length = ptxio_vdprintf(fd, format, arguments);
+	length = (int)ptxio_stream_format(stream, format, arguments);
 	return length < 0 ? stream_fail(stream, length) : length;
 }
 

@@ -60,7 +60,11 @@ int ptxio_stream_sync(FILE *stream)
 
 int fflush(FILE *file)
 {
-	return ptxio_stream_sync(ptxio_stream_of(file));
+	FILE *stream = ptxio_stream_of(file);
+	long result = ptxio_stream_drain(file ? stream : NULL);
+
+	return result < 0 ? stream_fail(stream, result) :
+			    ptxio_stream_sync(stream);
 }
 
 int fseek(FILE *file, long offset, int whence)
@@ -132,16 +136,16 @@ int fileno(FILE *file)
 	return (int)posix_result(fd < 0 ? -EBADF : fd);
 }
 
-/* The only choice that shows is whether the stream reads ahead. */
 int setvbuf(FILE *file, char *buffer, int mode, size_t size)
 {
-	(void)buffer, (void)size;
+	FILE *stream = ptxio_stream_of(file);
+
+	(void)buffer;
 	if (mode < _IOFBF || mode > _IONBF)
 		return EOF;
 	if (mode == _IONBF)
-		__sync_fetch_and_or(&ptxio_stream_of(file)->flags,
-				    PTXIO_STREAM_UNBUFFERED);
-	return 0;
+		__sync_fetch_and_or(&stream->flags, PTXIO_STREAM_UNBUFFERED);
+	return (int)posix_result(ptxio_stream_buffer(stream, mode, size));
 }
 
 void setbuf(FILE *file, char *buffer)
@@ -242,6 +246,7 @@ FILE *fdopen(int fd, const char *mode)
 
 static int close_stream(FILE *stream)
 {
+	int drained = (int)ptxio_stream_buffer(stream, _IONBF, 0);
 	int closed = ptxio_close(stream->fd);
 
 	free(stream->buffer);
@@ -249,7 +254,7 @@ static int close_stream(FILE *stream)
 			  .allocated = stream->allocated,
 			  .on_host = stream->on_host,
 			  .fd = -1 };
-	return closed;
+	return drained < 0 ? drained : closed;
 }
 
 /* The descriptor keeps its number, so that printf follows stdout. */
@@ -258,6 +263,7 @@ FILE *freopen(const char *path, const char *mode, FILE *file)
 	FILE *stream = ptxio_stream_of(file);
 	int flags = parse_mode(mode), opened, fd;
 
+	ptxio_stream_buffer(stream, _IONBF, 0);
 	ptxio_stream_sync(stream);
 	if (!path)
 		return posix_result(fit_descriptor(stream->fd, flags)) < 0 ?

@@ -14,7 +14,7 @@
 #include "../result.h"
 
 /* Offloaded code has its own, so that libgomp can tell the host part where. */
-extern FILE ptxio_standard_streams[PTXIO_STANDARD_STREAMS];
+extern FILE ptxio_standard_streams[];
 
 /* How far a stream reads ahead, and how many bytes ungetc can always add. */
 #define STREAM_WINDOW 4096
@@ -36,7 +36,17 @@ static inline int stream_fail(FILE *stream, long error)
 	return (int)posix_result(error);
 }
 
-/* For the calls that write to stdout's descriptor, and need no other stream. */
+/*
+ * Offloaded code has buffers behind these four, and other code has none. Each
+ * returns a negated error if it fails. Draining NULL drains every stream.
+ */
+long ptxio_stream_write(FILE *stream, const void *bytes, size_t size);
+long ptxio_stream_format(FILE *stream, const char *format,
+			 const void *arguments);
+long ptxio_stream_drain(FILE *stream);
+long ptxio_stream_buffer(FILE *stream, int mode, size_t size);
+
+/* For the calls that write to stdout, and need no other stream. */
 static inline int stdout_result(long result)
 {
 	if (result >= 0)
@@ -58,14 +68,15 @@ static inline int print_to_buffer(char *buffer, size_t size, const char *format,
 
 static inline int print_to_stdout(const char *format, const void *arguments)
 {
-	return stdout_result(ptxio_vdprintf(STDOUT_FILENO, format, arguments));
+	return stdout_result(ptxio_stream_format(
+		&ptxio_standard_streams[STDOUT_FILENO], format, arguments));
 }
 
 /*
  * Defines ACTION_locked(file, data), which runs ACTION(stream, data) while no
- * other thread can touch the stream's input. An attempt is a function for the
- * reason that ptxio_attempt() gives; a call through a pointer would keep the
- * driver from sizing the stack.
+ * other thread can touch the stream's input, once its output is out. An attempt
+ * is a function for the reason that ptxio_attempt() gives; a call through a
+ * pointer would keep the driver from sizing the stack.
  */
 #define LOCKED_FORM_OF(action)                                   \
 	static __attribute__((noinline)) bool action##_attempt(  \
@@ -81,8 +92,10 @@ static inline int print_to_stdout(const char *format, const void *arguments)
 	static long action##_locked(FILE *file, void *data)      \
 	{                                                        \
 		FILE *stream = ptxio_stream_of(file);            \
-		long result;                                     \
+		long result = ptxio_stream_drain(stream);        \
                                                                  \
+		if (result < 0)                                  \
+			stream_fail(stream, result);             \
 		while (!action##_attempt(stream, data, &result)) \
 			ptxio_pause(STREAM_RETRY_PAUSE);         \
 		return result;                                   \

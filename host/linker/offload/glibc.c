@@ -1,4 +1,4 @@
-#include "host/linker/glibc.h"
+#include "host/linker/offload/glibc.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,6 +6,7 @@
 #include "host/linker/gcc.h"
 
 #define MAX_NAME 64
+#define PLAIN "ptxio_plain_"
 #define COUNT(array) (sizeof(array) / sizeof(*(array)))
 
 static int add_unit(struct ptxio_glibc *glibc, const struct ptxio_unit *unit,
@@ -136,6 +137,9 @@ static struct ptx_new_name name_in_unit(const struct ptx_item *item,
 	bool renamed = item->linkage != PTX_INTERNAL &&
 		       ptxio_program_find(units, item->name);
 
+	if (strncmp(item->name, PLAIN, strlen(PLAIN)) == 0)
+		return (struct ptx_new_name){ "ptxio_",
+					      item->name + strlen(PLAIN) };
 	return (struct ptx_new_name){ PTXIO_GLIBC_PREFIX,
 				      renamed ? item->name : NULL };
 }

@@ -1,4 +1,4 @@
-#include "host/linker/fortran_units.h"
+#include "host/linker/offload/fortran_units.h"
 
 #include "host/linker/gcc.h"
 

@@ -1,4 +1,4 @@
-#include "host/linker/variable_order.h"
+#include "host/linker/offload/variable_order.h"
 
 #define VARIABLE_MAP ":VAR_MAP"
 

@@ -3,8 +3,8 @@
  * host's variables with the device's by the order of the //:VAR_MAP comments,
  * and the assembler shuffles them if any is `declare target link`.
  */
-#ifndef PTXIO_LINKER_VARIABLE_ORDER_H
-#define PTXIO_LINKER_VARIABLE_ORDER_H
+#ifndef PTXIO_OFFLOAD_VARIABLE_ORDER_H
+#define PTXIO_OFFLOAD_VARIABLE_ORDER_H
 
 #include "host/linker/program.h"
 

@@ -2,9 +2,12 @@
  * Pass: gives an offload image two C libraries. The program's regions were
  * compiled against glibc's headers, and libgomp and libgfortran against
  * newlib's: each needs its own write(). The former's names get a prefix.
+ *
+ * A unit that takes over the core's ptxio_NAME reaches that as
+ * ptxio_plain_NAME.
  */
-#ifndef PTXIO_LINKER_GLIBC_H
-#define PTXIO_LINKER_GLIBC_H
+#ifndef PTXIO_OFFLOAD_GLIBC_H
+#define PTXIO_OFFLOAD_GLIBC_H
 
 #include "host/linker/program.h"
 #include "host/linker/units.h"

@@ -3,8 +3,8 @@
  * GCC 15 on, and would flush its units in a destructor, when the server has
  * gone.
  */
-#ifndef PTXIO_LINKER_FORTRAN_UNITS_H
-#define PTXIO_LINKER_FORTRAN_UNITS_H
+#ifndef PTXIO_OFFLOAD_FORTRAN_UNITS_H
+#define PTXIO_OFFLOAD_FORTRAN_UNITS_H
 
 #include "host/linker/program.h"
 
