@@ -8,8 +8,12 @@ toolchain=${GCC_TOOLCHAIN:-${XDG_CACHE_HOME:-$HOME/.cache}/ptxio/toolchain}
 export PATH=$toolchain/bin:$PATH
 
 need_toolchain() {
-	is_prebuilt || [ -e "$toolchain/share/ptxio-toolchain/libgfortran" ] ||
+	is_prebuilt || compgen -G "$toolchain/share/ptxio-toolchain/lib*" >/dev/null ||
 		skip "build-aux/build-toolchain has not built $toolchain"
+}
+
+toolchain_release() {
+	nvptx-none-gcc -dumpversion | cut -d. -f1
 }
 
 # Where gcc-12-offload-nvptx keeps its prebuilt newlib.

@@ -15,28 +15,41 @@ extern struct ptxio_offload_streams ptxio_standard_streams;
 long ptxio_plain_write(int fd, const void *bytes, size_t size);
 int ptxio_plain_vdprintf(int fd, const char *format, const void *arguments);
 
-/* Constructors run in one thread, so there is no lock. */
-static __attribute__((noinline)) int hold(int fd, const char *format,
-					  const void *arguments)
+static struct ptxio_backlog backlog;
+
+static bool add_entry(int fd, const char *format, const void *arguments)
 {
-	static struct ptxio_backlog backlog;
 	struct ptxio_cursor cursor = { format, arguments, 0, 0 };
 	struct ptxio_backlog_entry *entry = &backlog.entries[backlog.used];
 	ptxio_u32 free = PTXIO_BACKLOG_ENTRIES - backlog.used;
 	struct ptxio_packer packer = { (ptxio_u8 *)(entry + 1), 0, 0, 0,
 				       (free - 1) * sizeof(*entry) };
 
-	ptxio_standard_streams.backlog = (size_t)&backlog;
 	if (free > 1)
 		ptxio_pack_format(&packer, &cursor);
-	if (*cursor.format) {
-		backlog.lost++;
-		return -PTXIO_ENOSPC;
-	}
+	if (*cursor.format || free <= 1)
+		return false;
 	ptxio_pack_end(&packer);
 	*entry = (struct ptxio_backlog_entry){ fd, packer.size };
 	backlog.used += PTXIO_BACKLOG_SPAN(packer.size);
-	return 0;
+	return true;
+}
+
+/* Constructors run in one thread, so nothing waits for the lock. */
+static __attribute__((noinline)) int hold(int fd, const char *format,
+					  const void *arguments)
+{
+	static ptxio_u32 lock;
+	bool held = false;
+
+	ptxio_standard_streams.backlog = (size_t)&backlog;
+	if (ptxio_try_lock(&lock)) {
+		held = add_entry(fd, format, arguments);
+		ptxio_unlock(&lock);
+	}
+	if (!held)
+		__sync_fetch_and_add(&backlog.lost, 1);
+	return held ? 0 : -PTXIO_ENOSPC;
 }
 
 static bool must_hold(long result, int fd)

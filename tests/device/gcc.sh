@@ -9,6 +9,8 @@ programs=$PTXIO_SOURCE/tests/device/gcc
 # with_each_newlib FUNCTION: calls it with the flags that select the library.
 with_each_newlib() {
 	"$1"
+	# Debian's suits only GCC 12's headers.
+	is_prebuilt || [ "$(toolchain_release)" = 12 ] || return 0
 	"$1" -L"$(debian_libraries)"
 }
 
@@ -62,6 +64,7 @@ test_a_current_newlibs_stubs_are_replaced() {
 	cat >main.c <<-'EOF'
 		long read(int, void *, unsigned long);
 		int errno;
+		void _exit(int);
 		void exit(int status) { _exit(status + 10); }
 		int main(void) { char b[9]; return read(9, b, 9L) == -1L ? read(0, b, 9L) : 0; }
 	EOF
@@ -110,12 +113,12 @@ test_constructors_run_once_and_before_any_thread_enters_main() {
 
 test_a_programs_own_definitions_stay() {
 	need_toolchain
-	echo 'int write(int fd, const void *b, unsigned long n) { return 30; }' >write.c
+	echo '_READ_WRITE_RETURN_TYPE write(int fd, const void *b, unsigned long n) { return 30; }' >write.c
 	echo 'double link(double x) { return x + 1; }' >link.c
 	echo 'int mkdir(const char *path, int mode) { return 200; }' >mkdir.c
 	cat >main.c <<-'EOF'
 		#include <fcntl.h>
-		int write(int, const void *, unsigned long);
+		_READ_WRITE_RETURN_TYPE write(int, const void *, unsigned long);
 		double link(double);
 		int main(void)
 		{
@@ -127,7 +130,7 @@ test_a_programs_own_definitions_stay() {
 	# Either end of the alphabet wins with one generation of the linker.
 	for name in 0 z; do
 		nvptx-none-ar rc lib$name.a mkdir.o
-		ptxio-cc nvptx-none-gcc main.c write.c link.c -L. -l$name -o own
+		ptxio-cc nvptx-none-gcc -include sys/types.h main.c write.c link.c -L. -l$name -o own
 		expect_status 237 launch own
 		expect_lines out
 	done
@@ -142,7 +145,7 @@ test_system_calls_that_only_resemble_the_stubs_stay() {
 		long lseek(int fd, long offset, int whence) { return 0; }
 		int read(int fd, char *buffer, unsigned long count) { *buffer = 9; return 0; }
 	EOF
-	echo 'int main(void) { char c = 1; read(0, &c, 1L); return c; }' >main.c
+	echo 'int read(int, char *, long); int main(void) { char c = 1; read(0, &c, 1L); return c; }' >main.c
 	nvptx-none-gcc -w -O2 -mmainkernel main.c calls.c -o own
 	expect_status 9 launch own
 }
@@ -258,8 +261,8 @@ test_a_program_that_only_prints_links_no_streams() {
 	need_toolchain
 	cat >print.c <<<'int main(int n) { __builtin_printf("%d\n", n); }'
 	ptxio-cc nvptx-none-gcc print.c -o print
-	expect_equal "$(sed -n 's|^// BEGIN GLOBAL FUNCTION DEF: ||p' print | sort | xargs)" \
-		'__main exit main printf'
+	expect_match print 'FUNCTION DEF: printf'
+	expect_no_match print 'FUNCTION DEF: .*(vfprintf|sfvwrite|swbuf)'
 	expect_status 0 launch print
 	expect_lines out 1
 }
@@ -314,6 +317,7 @@ test_fortran_has_every_kind_of_file() {
 test_fortran_knows_the_date() {
 	local before
 	need_toolchain
+	[ "$(toolchain_release)" = 12 ] || skip "an unpatched libgfortran has another prototype"
 	printf 'character(8) d\ncall date_and_time(d)\nprint "(a)", d\nend\n' >date.f90
 	ptxio-cc nvptx-none-gfortran date.f90 -o date
 	export TZ=UTC0
@@ -331,17 +335,39 @@ test_fortran_prints_under_a_c_main() {
 	expect_lines out 'from Fortran'
 }
 
-# Only from GCC 15 on can a region have such code, so this one stands alone.
-test_fortran_units_of_offloaded_code_are_not_buffered() {
+# Only from GCC 15 on can a region have such code, so this stands in for one.
+test_the_passes_for_offloaded_fortran_keep_records_whole_and_unbuffered() {
+	local level schedule
 	need_toolchain
-	printf 'write (10, "(a)") "kept"\ncall abort\nend\n' >region.f90
-	nvptx-none-gfortran -c region.f90
-	"$PTXIO_BUILD/lib/ptxio/ptxio-link" offload-object region.o region.o
-	ptxio-cc nvptx-none-gfortran region.o -o region
-	expect_status 127 launch region
-	expect_lines fort.10 kept
+	need_clang
+	cat >main.c <<-'EOF'
+		void report(int);
+		static int arrived, finished;
+		int main(void)
+		{
+			report(__sync_add_and_fetch(&arrived, 1));
+			if (__sync_add_and_fetch(&finished, 1) == 80)
+				__builtin_abort();
+		}
+	EOF
+	"$CLANG" --target=nvptx64-nvidia-cuda -march=sm_30 --cuda-feature=+ptx60 -O2 -w -S \
+		-I"$PTXIO_SOURCE/include" "$PTXIO_SOURCE/device/offload/statements.c" -o - |
+		sed 's/ptxio_\(try\|end\)_statement/ptxio_glibc_&/; s/__nvptx_stacks/unused/g
+			s/^.extern .shared/.shared/' >lock.ptx
+	for level in -O0 -O2 -Os; do
+		nvptx-none-gfortran $level -c "$programs/report.f90"
+		"$PTXIO_BUILD/lib/ptxio/ptxio-link" offload-object report.o report.o
+		ptxio-cc nvptx-none-gfortran main.c report.o -o linked
+		"$PTXIO_BUILD/lib/ptxio/ptxio-link" join program linked lock.ptx
+		for schedule in lockstep adversarial; do
+			PTXIO_SIM_SCHEDULE=$schedule expect_status 127 launch --grid 2 --block 40 program
+			expect_match err 'abort\(\) was called'
+			seq 80 | awk '{ print $1, $1 % 2 ? "odd" : "even", "<" $1 ">" }' |
+				diff -u - <(sort -n out)
+		done
+	done
 	need ptxas
-	ptxas -c -arch=sm_90 region.o -o region.cubin
+	ptxas -c -arch=sm_90 report.o -o report.cubin
 }
 
 test_debians_assembler_works_beside_a_current_ptxas() {
@@ -365,7 +391,8 @@ test_the_link_suits_a_current_linker() {
 	chmod +x ld
 	ptxio-cc nvptx-none-gfortran -B"$PWD" "$programs/files.f90" -o files
 	grep -a '^// BEGIN GLOBAL FUNCTION DEF' files >defined
-	sort defined | uniq -d >duplicates
+	# From GCC 15 on, crt0 has a weak one.
+	grep -v __gbl_ctors defined | sort | uniq -d >duplicates
 	expect_lines duplicates
 }
 

@@ -101,6 +101,32 @@ test_too_much_output_from_constructors_is_reported() {
 	expect_match err 'the output of [0-9]+ calls in the device.s constructors is lost'
 }
 
+# This needs no GCC 15: with profiling off, an OpenACC launch goes unseen.
+test_output_from_before_the_server_is_kept() {
+	cat >main.c <<-'EOF'
+		#include <acc_prof.h>
+		#include <unistd.h>
+		#include "region.h"
+		int main(void) {
+			acc_prof_unregister(acc_ev_none, NULL, acc_toggle);
+			REGION {
+				dprintf(2, "%s\n", ON_HOST() ? "host" : "device");
+				printf("%s %.1f\n", "early", 1.5);
+				write(1, "a\0b\n", 4);
+				for (int i = 0; i < 5000; i++)
+					printf("%s", "");
+			}
+			acc_prof_register(acc_ev_none, NULL, acc_toggle);
+			REGION puts("late");
+		}
+	EOF
+	build gcc -fopenacc -fno-builtin -w main.c
+	expect_status 0 on_device ./program
+	printf 'early 1.5\na\0b\nlate\n' | cmp - out
+	expect_match err '^device$'
+	expect_match err 'the output of [0-9]+ calls .* is lost: 64 KiB can be kept$'
+}
+
 test_the_programs_own_functions_do_not_replace_the_servers() {
 	cat >main.c <<-'EOF'
 		#include "region.h"
