@@ -1,7 +1,8 @@
 # The examples are built and run by the tests.
 
 TEST_PTX += examples/cat.ptx examples/mandelbrot.ptx examples/wc.ptx
-EXTRA_DIST += examples/demo.sh examples/tutorial/blur.cu \
+EXTRA_DIST += examples/demo.sh examples/minimal/syscalls.c \
+	examples/tutorial/blur.cu \
 	examples/tutorial/reference.py
 
 # The simulator stands in for libcuda.so.1 only to link this.

@@ -1,20 +1,48 @@
 /*
- * launcher PROGRAM.ptx [ARGUMENT...]: a whole launcher, on host/core/ and the
- * Driver API. It runs the kernel start(argc, argv) in one thread.
+ * launcher PROGRAM [ARGUMENT...]: a whole launcher, on host/core/ and the
+ * Driver API. As nvptx-tools' does, it runs __main(&status, argc, argv) in one
+ * thread. Only attach() and the poll in run() are there for ptxio.
  */
 #include <err.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "host/core/server.h"
 #include "src/cuda/api.h" /* or NVIDIA's <cuda.h> */
 
+#define STACK_SIZE (32 << 10)
 #define CHECK(call) check(call, #call)
 
 static void check(CUresult result, const char *call)
 {
 	if (result != CUDA_SUCCESS)
 		errx(127, "%s: CUDA error %d", call, result);
+}
+
+/* A program is one module of PTX, or several with a NUL after each. */
+static CUmodule load(const char *path)
+{
+	FILE *file = fopen(path, "r");
+	char *text = NULL;
+	CUlinkState link;
+	CUmodule module;
+	size_t size = 0;
+	void *cubin;
+
+	if (!file)
+		err(127, "%s", path);
+	CHECK(cuLinkCreate_v2(0, NULL, NULL, &link));
+	while (getdelim(&text, &size, '\0', file) > 0)
+		CHECK(cuLinkAddData_v2(link, CU_JIT_INPUT_PTX, text,
+				       strlen(text) + 1, path, 0, NULL, NULL));
+	if (ferror(file) || fclose(file))
+		err(127, "%s", path);
+	free(text);
+	CHECK(cuLinkComplete(link, &cubin, &size));
+	CHECK(cuModuleLoadData(&module, cubin));
+	CHECK(cuLinkDestroy(link));
+	return module;
 }
 
 static CUdeviceptr upload(const void *bytes, size_t size)
@@ -63,25 +91,28 @@ static void attach(struct ptxio_server *server, CUmodule module)
 }
 
 /* CUDA promises a kernel progress only while its stream is being queried. */
-static void run(struct ptxio_server *server, CUmodule module, int argc,
-		char **argv)
+static int run(struct ptxio_server *server, CUmodule module, int argc,
+	       char **argv)
 {
+	int status = 0;
+	CUdeviceptr device_status = upload(&status, sizeof(status));
 	CUdeviceptr device_argv = upload_arguments(argc, argv);
-	void *arguments[] = { &argc, &device_argv };
+	void *arguments[] = { &device_status, &argc, &device_argv };
 	CUfunction start;
 	CUresult kernel;
 
-	CHECK(cuModuleGetFunction(&start, module, "start"));
+	CHECK(cuModuleGetFunction(&start, module, "__main"));
 	CHECK(cuLaunchKernel(start, 1, 1, 1, 1, 1, 1, 0, NULL, arguments,
 			     NULL));
 	while ((kernel = cuStreamQuery(NULL)) == CUDA_ERROR_NOT_READY)
 		ptxio_server_poll(server);
 	CHECK(kernel);
+	CHECK(cuMemcpyDtoH_v2(&status, device_status, sizeof(status)));
+	return status;
 }
 
 int main(int argc, char **argv)
 {
-	const struct ptxio_ending *ending;
 	struct ptxio_server *server;
 	CUcontext context;
 	CUmodule module;
@@ -89,18 +120,16 @@ int main(int argc, char **argv)
 	int status;
 
 	if (argc < 2)
-		errx(1, "usage: launcher PROGRAM.ptx [ARGUMENT...]");
+		errx(1, "usage: launcher PROGRAM [ARGUMENT...]");
 	if (ptxio_server_new(&server) < 0)
 		errx(127, "cannot create a server");
 	CHECK(cuInit(0));
 	CHECK(cuDeviceGet(&device, 0));
 	CHECK(cuCtxCreate_v2(&context, 0, device));
-	CHECK(cuModuleLoad(&module, argv[1]));
+	CHECK(cuCtxSetLimit(CU_LIMIT_STACK_SIZE, STACK_SIZE));
+	module = load(argv[1]);
 	attach(server, module);
-	run(server, module, argc - 1, argv + 1);
-
-	ending = ptxio_server_ending(server);
-	status = ending ? ending->status : 0;
+	status = run(server, module, argc - 1, argv + 1);
 	ptxio_server_free(server);
 	CHECK(cuCtxDestroy_v2(context));
 	return status;

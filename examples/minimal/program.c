@@ -15,9 +15,9 @@ static int copy(const char *path)
 	return size < 0 ? -1 : ptxio_close(fd);
 }
 
-__attribute__((nvptx_kernel)) void start(int argc, char **argv)
+__attribute__((nvptx_kernel)) void __main(int *status, int argc, char **argv)
 {
 	for (int i = 1; i < argc; i++)
 		if (copy(argv[i]) < 0)
-			ptxio_exit(1);
+			*status = 1;
 }

@@ -138,6 +138,17 @@ test_the_commands_for_gcc_run() {
 	expect_lines out ARGUMENT...
 }
 
+test_a_newlib_on_the_core_runs_fortran_under_the_minimal_launcher() {
+	need_toolchain
+	need_simulator
+	block docs/upstream.md syscalls.c >commands
+	source=$PTXIO_SOURCE build=$PTXIO_BUILD expect_status 7 bash -e commands
+	expect_lines out 'word 17'
+	expect_lines err 'STOP 7'
+	expect_lines formatted ' 12  2.50'
+	expect_no_match files 'ptxio-cc stub'
+}
+
 # GCC's own execute.exp takes minutes; make check-gcc runs that.
 test_the_command_for_an_installed_gcc_finds_the_board() {
 	need_toolchain
