@@ -128,7 +128,7 @@ static void add_unit(struct sim_program *program,
 		program->oldest_target = unit->module.target;
 	unit->symbols = sim_program_alloc(
 		program, unit->module.item_count * sizeof(struct sim_symbol *));
-	unit->used = sim_program_alloc(program, unit->module.item_count);
+	unit->uses = sim_program_alloc(program, unit->module.item_count);
 }
 
 static void place_function(struct sim_program *program,

@@ -26,11 +26,16 @@ struct sim_needs {
 	uint32_t registers, stack;
 };
 
+enum sim_use {
+	SIM_USE_CALL = 1,
+	SIM_USE_ADDRESS = 2,
+};
+
 struct sim_unit {
 	const char *name;
 	struct ptx_module module;    /* whose text is gone after linking */
 	struct sim_symbol **symbols; /* what each item stands for */
-	bool *used;		     /* whether each item is ever mentioned */
+	uint8_t *uses;		     /* for each item, a set of enum sim_use */
 	bool is_runtime;	     /* the driver's own functions */
 };
 

@@ -82,6 +82,22 @@ static void bind_unit(struct sim_program *program, const struct sim_unit *unit)
 			module, module->items[i].name)];
 }
 
+/*
+ * nvlink 13.0 lets a wrong prototype pass if the module only takes the address,
+ * unless that is the first to be taken and comes before the definition.
+ */
+static bool is_forgiven(const struct sim_unit *unit,
+			const struct ptx_item *item,
+			const struct sim_symbol *symbol)
+{
+	const struct sim_unit *home = symbol->unit;
+
+	return !item->defined && home != unit &&
+	       unit->uses[item - unit->module.items] == SIM_USE_ADDRESS &&
+	       (home < unit || home->uses[symbol->item - home->module.items] &
+				       SIM_USE_ADDRESS);
+}
+
 static void check_prototype(struct sim_program *program,
 			    const struct sim_unit *unit,
 			    const struct ptx_item *item,
@@ -89,7 +105,8 @@ static void check_prototype(struct sim_program *program,
 {
 	char here[256], there[256];
 
-	if (ptx_signatures_match(&item->signature, &symbol->item->signature))
+	if (ptx_signatures_match(&item->signature, &symbol->item->signature) ||
+	    is_forgiven(unit, item, symbol))
 		return;
 	sim_link_error(program, CUDA_ERROR_INVALID_PTX, unit, item->line,
 		       "prototype %s does not match %s in %.200s, line %u",
@@ -158,7 +175,7 @@ static void check_declarations(struct sim_program *program,
 		const struct sim_symbol *symbol = unit->symbols[i];
 
 		check_forward(program, unit, item);
-		if ((item->defined || unit->used[i] || symbol->unit == unit) &&
+		if ((item->defined || unit->uses[i] || symbol->unit == unit) &&
 		    !unit->is_runtime && !symbol->unit->is_runtime)
 			check_agreement(program, unit, item, symbol);
 	}

@@ -118,6 +118,18 @@ static void what_nothing_uses_is_forgiven(STATE)
 			   RETURNS(".visible", "1")));
 }
 
+#define TAKES_F HEADER ".extern .func f(.param .u64 x); .global .u64 v = f;"
+
+/* So does nvlink 13.0. GCC gives such prototypes to what a vtable inherits. */
+static void a_wrong_prototype_may_serve_for_an_address(STATE)
+{
+	CHECK(link_modules(NULL, HEADER ".weak .func f {}", TAKES_F));
+	CHECK(link_modules(NULL, TAKES_F,
+			   HEADER ".weak .func f {} .global .u64 w = f;"));
+	assert_int_equal(link_modules(NULL, TAKES_F, HEADER ".weak .func f {}"),
+			 CUDA_ERROR_INVALID_PTX);
+}
+
 static void bad_links_name_module_and_line(STATE)
 {
 	static const char *const cases[][3] = {
@@ -261,6 +273,7 @@ int main(void)
 		DEVICE_TEST(a_structure_parameter_has_an_address),
 		DEVICE_TEST(inner_scopes_hide_names),
 		DEVICE_TEST(what_nothing_uses_is_forgiven),
+		DEVICE_TEST(a_wrong_prototype_may_serve_for_an_address),
 		DEVICE_TEST(bad_links_name_module_and_line),
 		DEVICE_TEST(bad_instructions_are_named),
 		DEVICE_TEST(a_small_text_cannot_ask_for_much_memory),

@@ -8,7 +8,8 @@
 #define MIB ((size_t)1 << 20)
 
 /* nvptx-none-run's defaults, and what it leaves for code and buffers. */
-#define MOST_DEFAULT_STACK (128 * KIB)
+#define LARGEST_SHARE (128 * KIB)
+#define LARGEST_STACK (512 * KIB)
 #define DEFAULT_HEAP (256 * MIB)
 #define RESERVE (128 * MIB)
 
@@ -119,8 +120,8 @@ void ptxio_session_provide_stack(struct ptxio_session *session,
 	if (session->stack_size || !need.unbounded)
 		return;
 	available = free_memory(session);
-	share = stack_share(session, available);
-	wanted = MIN(MAX(share, need.frames + share / 2), MOST_DEFAULT_STACK);
+	share = MIN(stack_share(session, available), LARGEST_SHARE);
+	wanted = MIN(MAX(share, need.frames + share / 2), LARGEST_STACK);
 	wanted = MIN(wanted, stack_that_fits(session, available));
 	session->default_stack =
 		set_default(session, CU_LIMIT_STACK_SIZE, wanted / 16 * 16);

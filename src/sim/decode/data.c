@@ -53,8 +53,9 @@ static uint64_t read_pointer(struct sim_decoder *decoder)
 		ptx_expect(parser, ')');
 	}
 	binding = decoder->function ? sim_find_binding(decoder, &name) : NULL;
-	symbol = binding && binding->symbol ? binding->symbol :
-					      sim_use_symbol(decoder, &name);
+	symbol = binding && binding->symbol ?
+			 binding->symbol :
+			 sim_use_symbol(decoder, &name, SIM_USE_ADDRESS);
 	if (!symbol)
 		return 0;
 	if (symbol->item->variable.space == PTX_SHARED)

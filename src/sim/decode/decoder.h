@@ -131,7 +131,8 @@ struct sim_binding *sim_find_binding(struct sim_decoder *decoder,
 				     const struct ptx_token *name);
 /* Finds a name of the module, and notes that the current symbol uses it. */
 struct sim_symbol *sim_use_symbol(struct sim_decoder *decoder,
-				  const struct ptx_token *name);
+				  const struct ptx_token *name,
+				  enum sim_use use);
 void sim_add_reference(struct sim_decoder *decoder, struct sim_symbol *symbol);
 struct sim_label *sim_define_label(struct sim_decoder *decoder,
 				   const struct ptx_token *name);

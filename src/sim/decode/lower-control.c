@@ -152,7 +152,7 @@ static struct sim_symbol *peek_callee(struct sim_decoder *decoder,
 	else if (declared)
 		ptx_fail(&decoder->parser, "'%.*s' is not a .func",
 			 PTX_QUOTE(ahead.token));
-	return sim_use_symbol(decoder, &ahead.token);
+	return sim_use_symbol(decoder, &ahead.token, SIM_USE_CALL);
 }
 
 static void emit_call(struct sim_decoder *decoder, const struct slot_list *list,

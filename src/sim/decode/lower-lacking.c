@@ -37,7 +37,7 @@ static void skip_name(struct sim_decoder *decoder)
 
 	if (!ptx_token_is(&parser->token, "_") &&
 	    !sim_find_binding(decoder, &parser->token))
-		sim_use_symbol(decoder, &parser->token);
+		sim_use_symbol(decoder, &parser->token, SIM_USE_ADDRESS);
 	ptx_advance(parser);
 	while (parser->token.kind == PTX_DOTTED)
 		ptx_advance(parser);

@@ -139,7 +139,8 @@ void sim_add_reference(struct sim_decoder *decoder, struct sim_symbol *symbol)
 }
 
 struct sim_symbol *sim_use_symbol(struct sim_decoder *decoder,
-				  const struct ptx_token *name)
+				  const struct ptx_token *name,
+				  enum sim_use use)
 {
 	const struct sim_unit *unit = decoder->symbol->unit;
 	const struct ptx_item *item =
@@ -155,7 +156,7 @@ struct sim_symbol *sim_use_symbol(struct sim_decoder *decoder,
 		ptx_fail_at(&decoder->parser, name->line,
 			    "'%.*s' is used before it is declared",
 			    PTX_QUOTE(*name));
-	unit->used[item - unit->module.items] = true;
+	unit->uses[item - unit->module.items] |= use;
 	symbol = unit->symbols[item - unit->module.items];
 	sim_add_reference(decoder, symbol);
 	return symbol;

@@ -169,7 +169,8 @@ static struct location read_location(struct sim_decoder *decoder,
 	struct ptx_parser *parser = &decoder->parser;
 	struct sim_symbol *symbol =
 		binding ? binding->symbol :
-			  sim_use_symbol(decoder, &parser->token);
+			  sim_use_symbol(decoder, &parser->token,
+					 SIM_USE_ADDRESS);
 	struct location location = { .base = SIM_FRAME_SLOT };
 	uint64_t row = 0;
 

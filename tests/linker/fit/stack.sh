@@ -65,6 +65,14 @@ test_large_variables_add_to_the_share() {
 	expect_between 42000 50000 "$stack"
 }
 
+test_a_frame_beyond_the_largest_share_gets_its_room() {
+	program 'ld.global.u64 %a, [table]; p: .callprototype _ (); call %a, (), p;' \
+		'.func g() { .local .b8 big[140000]; st.local.u8 [big+139999], 1; ret; }
+		.global .u64 table[1] = { g };'
+	need_simulator
+	expect_status 0 launch program
+}
+
 test_the_share_suits_the_card_and_yields_to_the_option() {
 	program '@%never call f, ();'
 	stack_for small
