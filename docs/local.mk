@@ -1,7 +1,7 @@
 # The manual.
 
 dist_man_MANS = docs/man/libptxio.3 docs/man/nvptx-run.1 docs/man/ptxio-cc.1 \
-	docs/man/ptxio-sim.1
+	docs/man/ptxio-check-gcc.1 docs/man/ptxio-sim.1
 
 dist_doc_DATA = README.md COPYING
 
@@ -16,6 +16,8 @@ dist_manual_DATA = \
 	docs/debugging.md \
 	docs/development.md \
 	docs/dumps.md \
+	docs/gcc-failures.md \
+	docs/gcc-tests.md \
 	docs/gcc.md \
 	docs/hardware.md \
 	docs/host-calls.md \
@@ -28,7 +30,8 @@ dist_manual_DATA = \
 	docs/python.md \
 	docs/runtime.md \
 	docs/simulator.md \
-	docs/tutorial.md
+	docs/tutorial.md \
+	docs/upstream.md
 
 imagesdir = $(manualdir)/images
 dist_images_DATA = docs/images/difference.png docs/images/right.png \

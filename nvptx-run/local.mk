@@ -1,4 +1,4 @@
-# The commands: nvptx-run, ptxio-cc and ptxio-sim.
+# The commands: nvptx-run, ptxio-cc, ptxio-sim and ptxio-check-gcc.
 
 bin_PROGRAMS += bin/nvptx-run
 bin_nvptx_run_SOURCES = \
@@ -19,10 +19,10 @@ bin_nvptx_run_SOURCES = \
 	nvptx-run/signals.h
 bin_nvptx_run_LDADD = $(LINK_LIBPTXIO)
 
-SHELL_COMMANDS = bin/ptxio-cc bin/ptxio-sim
+SHELL_COMMANDS = bin/ptxio-cc bin/ptxio-check-gcc bin/ptxio-sim
 bin_SCRIPTS += $(SHELL_COMMANDS)
 CLEANFILES += $(SHELL_COMMANDS)
-EXTRA_DIST += nvptx-run/ptxio-cc.in nvptx-run/ptxio-sim.in
+EXTRA_DIST += $(SHELL_COMMANDS:bin/%=nvptx-run/%.in)
 $(SHELL_COMMANDS): bin/%: nvptx-run/%.in Makefile
 	@$(MKDIR_P) $(@D)
 	$(AM_V_GEN)$(SUBSTITUTE) $< >$@ && chmod +x $@
@@ -36,7 +36,23 @@ dist_recipe_SCRIPTS = nvptx-run/cc/debian-source nvptx-run/cc/gcc-wrapper \
 
 boardsdir = $(pkgdatadir)/boards
 dist_boards_DATA = nvptx-run/boards/ptxio.exp nvptx-run/boards/ptxio-gpu.exp \
-	nvptx-run/boards/ptxio-sim.exp nvptx-run/boards/site.exp
+	nvptx-run/boards/ptxio-sim.exp nvptx-run/boards/site.exp \
+	nvptx-run/boards/stock-sim.exp
+dist_boards_SCRIPTS = nvptx-run/boards/judge
+
+checkgccdir = $(pkgdatadir)/check_gcc
+dist_checkgcc_DATA = \
+	nvptx-run/check_gcc/causes.py \
+	nvptx-run/check_gcc/compare.py \
+	nvptx-run/check_gcc/compilers.py \
+	nvptx-run/check_gcc/errors.py \
+	nvptx-run/check_gcc/expected.py \
+	nvptx-run/check_gcc/main.py \
+	nvptx-run/check_gcc/report.py \
+	nvptx-run/check_gcc/results.py \
+	nvptx-run/check_gcc/run.py \
+	nvptx-run/check_gcc/suites.py \
+	nvptx-run/check_gcc/worker.exp
 
 # So that ordinary C compiles with no C library, each standard header stands
 # for one of ours.
@@ -73,7 +89,8 @@ $(HEADER_SHIMS): nvptx-run/local.mk
 
 # Each PLACE:SOURCE is a link in the build tree to a folder of the sources.
 MIRRORED = include/ptxio:include/ptxio share/ptxio/cc:nvptx-run/cc \
-	share/ptxio/device:device share/ptxio/boards:nvptx-run/boards
+	share/ptxio/device:device share/ptxio/boards:nvptx-run/boards \
+	share/ptxio/check_gcc:nvptx-run/check_gcc
 
 noinst_DATA += share/ptxio/.mirrored
 share/ptxio/.mirrored: Makefile

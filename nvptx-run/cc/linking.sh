@@ -56,7 +56,8 @@ means_nothing() {
 		*-gc-sections | *export-dynamic | -strip-* | -build-id* | -hash-style=* | \
 		*-new-dtags | -eh-frame-hdr | -sort-* | *-warn* | \
 		-discard-* | -icf=* | *rpath*=* | *soname=* | *version-script=* | \
-		-exclude-libs=* | -dynamic-list=* | -push-state | -pop-state) ;;
+		-exclude-libs=* | -dynamic-list=* | -push-state | -pop-state | \
+		fno-lto | flto*) ;;
 	*) return 1 ;;
 	esac
 }

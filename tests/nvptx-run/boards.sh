@@ -13,6 +13,7 @@ on_board() {
 	printf '#include <stdio.h>\n#include <stdlib.h>\nint main(void) { %s }\n' \
 		"$2" >main.c
 	cat >suite/demo.test/run.exp <<-'EOF'
+		remote_download target main.c data
 		target_compile main.c main.exe executable {}
 		lassign [remote_load target ./main.exe] verdict output
 		exec echo $verdict >verdict
@@ -28,6 +29,11 @@ test_only_the_programs_output_is_seen() {
 	on_board ptxio-sim/-O2 'puts("out"); fputs("err\n", stderr); return getchar() != EOF;'
 	expect_lines verdict pass
 	expect_lines seen out err
+}
+
+test_a_test_gets_its_data_files_under_a_variant_too() {
+	on_board ptxio-sim/-O2 'return !fopen("data", "r");'
+	expect_lines verdict pass
 }
 
 test_a_fault_fails_and_its_report_is_only_logged() {

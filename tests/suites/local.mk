@@ -1,17 +1,14 @@
 # GCC's and libgomp's own test suites, and other people's programs.
 
-TESTS += tests/suites/compare.sh
+TESTS += tests/suites/harness.sh
 EXTRA_DIST += build-aux/build-toolchain \
 	build-aux/toolchain \
 	tests/suites/boards \
 	tests/suites/check-gcc \
-	tests/suites/check-offload \
-	tests/suites/compare.awk \
-	tests/suites/compare.sh \
-	tests/suites/gcc-failures \
+	tests/suites/failures \
+	tests/suites/harness.sh \
 	tests/suites/judge-image \
 	tests/suites/errors.lua \
-	tests/suites/offload-failures \
 	tests/suites/on-device.sh \
 	tests/suites/sources.sh \
 	$(PROGRAM_TESTS)
@@ -20,12 +17,14 @@ GPU_TESTS += tests/suites/on-device.sh
 PROGRAM_TESTS = tests/suites/programs.sh tests/suites/xz.sh tests/suites/blas.sh \
 	tests/suites/build-systems.sh
 
+CHECK_GCC = PATH="$$PATH:$(CUDA_HOME)/bin" PTXIO_BUILD="$(abs_builddir)" \
+	$(srcdir)/tests/suites/check-gcc
+
 check-gcc: all tests/linker/link-image
-	PATH="$$PATH:$(CUDA_HOME)/bin" PTXIO_BUILD="$(abs_builddir)" \
-		$(srcdir)/tests/suites/check-gcc
+	$(CHECK_GCC) standalone
 
 check-offload: all
-	PTXIO_BUILD="$(abs_builddir)" $(srcdir)/tests/suites/check-offload
+	$(CHECK_GCC) offload
 
 check-programs: all tests/linker/link-image
 	$(MAKE) $(AM_MAKEFLAGS) check-TESTS check_PROGRAMS= check_DATA= \

@@ -1,0 +1,2 @@
+class HarnessError(Exception):
+    """Something that the user must mend; the text says what."""
