@@ -53,8 +53,10 @@ build_tools() {
 	rm "$prefix/$target/bin/as"
 	cat >"$prefix/$target/bin/as" <<-EOF
 		#!/bin/sh
-		# CUDA 13's ptxas refuses the architecture that GCC has this ask for.
-		exec $prefix/bin/$target-as \${COLLECT_GCC:+--no-verify} "\$@"
+		# CUDA 13's ptxas refuses the architecture that GCC has this ask for. But
+		# unverified, it would pass configure's probes for directives that PTX lacks.
+		[ "\$COLLECT_GCC" ] || [ \$# -le 1 ] || exit 1
+		exec $prefix/bin/$target-as --no-verify "\$@"
 	EOF
 	chmod +x "$prefix/$target/bin/as"
 }
@@ -104,7 +106,17 @@ build_offload-compiler() {
 	install -Ds xgcc "$prefix/bin/$host-accel-$target-gcc"
 	install -Ds -t "$prefix/libexec/$accel" "${programs[@]}"
 	mkdir -p "$prefix/lib/$accel"
-	cp -r "$prefix/lib/gcc/$target/$version"/{libgcc.a,mgomp} "$prefix/lib/$accel"
+	cp -r "$prefix/lib/gcc/$target/$version"/{include,libgcc.a,mgomp} "$prefix/lib/$accel"
+	rebuild_acc_on_device "$prefix/bin/$host-accel-$target-gcc"
+}
+
+# Of all the libraries, only this function asks which compiler it was built by.
+rebuild_acc_on_device() {
+	local multilib libgomp=$src/gcc/libgomp
+	for multilib in '' mgomp; do
+		"$1" -O2 ${multilib:+-$multilib} -I"$libgomp" -c "$libgomp/config/accel/oacc-init.c"
+		"$prefix/bin/$target-ar" r "$prefix/$target/lib/$multilib/libgomp.a" oacc-init.o
+	done
 }
 
 # The suffix keeps it from hiding the system's gcc, which host-bin/ does. The run
@@ -120,6 +132,7 @@ build_host-compiler() {
 	for driver in gcc g++ gfortran; do
 		ln -sf "../bin/$driver-16" "$prefix/host-bin/$driver"
 	done
+	ln -sfr "$prefix"/bin/*-accel-$target-gcc "$prefix/host-bin"
 }
 
 finish() {

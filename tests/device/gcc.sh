@@ -370,6 +370,14 @@ test_the_passes_for_offloaded_fortran_keep_records_whole_and_unbuffered() {
 	ptxas -c -arch=sm_90 report.o -o report.cubin
 }
 
+# GCC hands this one on to collect2.
+test_a_link_can_turn_lto_off() {
+	need_toolchain
+	echo 'int main(void) { return 5; }' >five.c
+	ptxio-cc nvptx-none-gcc -fno-lto five.c -o five
+	expect_status 5 launch five
+}
+
 test_debians_assembler_works_beside_a_current_ptxas() {
 	need_toolchain
 	need ptxas

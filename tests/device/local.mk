@@ -18,7 +18,7 @@ check_PROGRAMS += tests/device/library
 
 LIBRARY_ON_DEVICE = tests/device/cooperative.sh tests/device/log.sh \
 	tests/device/newlib.sh tests/device/replay.sh tests/device/threads.sh
-LIBRARY_TESTS = $(LIBRARY_ON_DEVICE) tests/device/gcc.sh \
+LIBRARY_TESTS = $(LIBRARY_ON_DEVICE) tests/device/gcc.sh tests/device/gcc-16.sh \
 	tests/device/machine-code.sh
 TESTS += $(LIBRARY_TESTS)
 DEVICE_TESTS += $(LIBRARY_ON_DEVICE)

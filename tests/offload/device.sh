@@ -14,6 +14,8 @@ on_device() {
 	local -x PTXIO_SIM_SCHEDULE=${PTXIO_SIM_SCHEDULE:-auto}
 	# GCC's code for OpenMP, libgomp's included, counts on lockstep.
 	! grep -qs __nvptx_uni -- "$@" || PTXIO_SIM_SCHEDULE=lockstep
+	# It runs constructors in one lane, whose masks the strict schedules refuse.
+	! grep -qs __do_global_ctors__entry__mgomp -- "$@" || PTXIO_SIM_SCHEDULE=auto
 	case $PTXIO_DEVICE in
 	sim) ptxio-sim timeout 100 "$@" ;;
 	gpu:*) CUDA_VISIBLE_DEVICES=${PTXIO_DEVICE#gpu:} timeout 100 "$@" ;;

@@ -67,8 +67,9 @@ test_openmp_threads_keep_their_records_whole() {
 	keeps_records_whole -fopenmp -O0
 }
 
+# GCC gives each lane of a simd loop with calls only 128 bytes of stack.
 test_simd_lanes_keep_their_records_whole() {
-	keeps_records_whole -fopenmp -O2 -DSIMD
+	keeps_records_whole -fopenmp -O2 -DSIMD -foffload-options=-msoft-stack-reserve-local=1536
 }
 
 test_openacc_lanes_keep_their_records_whole() {

@@ -12,10 +12,10 @@ program records
   integer :: k
 
   !$omp target
-  !$acc serial
+  !$acc parallel num_gangs(1)
   open (20, file='shared', status='replace')
   open (21, file='direct', status='replace', access='direct', recl=64)
-  !$acc end serial
+  !$acc end parallel
   !$omp end target
   LOOP
   do k = 1, count
