@@ -168,7 +168,7 @@ class ReleaseAsSdist(sdist):
 if (TOP / "include/ptxio/host.h").exists() and (TOP / "configure.ac").exists():
     commands = [
         f"{command} = ptxio._commands:{command.replace('-', '_')}"
-        for command in ("nvptx-run", "ptxio-cc", "ptxio-sim")
+        for command in ("nvptx-run", "ptxio-cc", "ptxio-check-gcc", "ptxio-sim")
     ]
     setup(
         cmdclass={"build_py": BuildWithPrefix, "sdist": ReleaseAsSdist},

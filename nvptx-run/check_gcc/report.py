@@ -9,7 +9,7 @@ from results import SuiteRun
 
 Run = dict[str, SuiteRun]
 
-COLUMNS = ("tests", "skipped", "unbuilt", "invalid", "apart", "valid", "passed")
+COLUMNS = ("tests", "skipped", "unbuilt", "invalid", "apart", "valid", "passed", "warned")
 EXAMPLES = 3
 
 
@@ -27,6 +27,7 @@ def tally(name: str, suite: SuiteRun, expected: Expected) -> Counter[str]:
         else:
             counts["valid"] += 1
             counts["passed"] += outcome == "pass" and not entry
+            counts["warned"] += outcome == "diagnose"
     return counts
 
 

@@ -33,4 +33,5 @@ def _become(command: str) -> None:
 
 nvptx_run = partial(_become, "nvptx-run")
 ptxio_cc = partial(_become, "ptxio-cc")
+ptxio_check_gcc = partial(_become, "ptxio-check-gcc")
 ptxio_sim = partial(_become, "ptxio-sim")

@@ -95,6 +95,7 @@ static void parse_header(struct ptx_module *module, struct ptx_parser *parser)
 	module->address_size_line = module->target_line;
 	if (ptx_at_dotted(parser, "address_size")) {
 		module->address_size_line = parser->token.line;
+		module->states_address_size = true;
 		ptx_advance(parser);
 		module->address_size = ptx_expect_integer(parser, 64);
 		if (module->address_size != 32 && module->address_size != 64)

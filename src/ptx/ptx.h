@@ -143,7 +143,8 @@ struct ptx_module {
 	char target_suffix;   /* 'a', 'f' or 0 */
 	bool debug;	      /* the target says so */
 	unsigned int address_size;
-	size_t version_offset; /* only comments come before it */
+	bool states_address_size; /* else it is the ISA's default of 32 */
+	size_t version_offset;	  /* only comments come before it */
 	struct ptx_range version_number;
 	unsigned int version_line, target_line, address_size_line;
 

@@ -75,7 +75,9 @@ static void check_header(struct sim_program *program,
 			       module->target_line,
 			       ".target sm_%u needs .version %u.%u or later",
 			       module->target, needed / 10, needed % 10);
-	else if (module->address_size != 64)
+	/* ptxas takes 64 if none is stated, and GCC's mkoffload counts on it.
+	 */
+	else if (module->states_address_size && module->address_size != 64)
 		sim_link_error(program, CUDA_ERROR_INVALID_PTX, unit,
 			       module->address_size_line,
 			       "only .address_size 64 is supported");

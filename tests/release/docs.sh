@@ -160,8 +160,8 @@ test_the_command_for_an_installed_gcc_finds_the_board() {
 		[lindex [remote_load target ./main.exe] 0] main
 	EOF
 	export prefix=$PTXIO_BUILD gcc_source=.
-	eval "$(block docs/gcc.md 'export DEJAGNU' | head -n 1)"
-	run_block docs/gcc.md 'runtest --tool'
+	eval "$(block docs/gcc-tests.md 'export DEJAGNU' | head -n 1)"
+	run_block docs/gcc-tests.md 'runtest --tool'
 	expect_match gcc.sum '^PASS: main'
 }
 

@@ -118,6 +118,14 @@ static void what_nothing_uses_is_forgiven(STATE)
 			   RETURNS(".visible", "1")));
 }
 
+/* As GCC's mkoffload writes its tables, and as ptxas 13.0 takes them. */
+static void the_address_size_may_be_left_out(STATE)
+{
+	CHECK(link_modules(NULL, RETURNS(".visible", "1"),
+			   ".version 7.3.target sm_52.file 1 \"<dummy>\""
+			   ".visible .global .align 8 .u64 table[] = {0};"));
+}
+
 #define TAKES_F HEADER ".extern .func f(.param .u64 x); .global .u64 v = f;"
 
 /* So does nvlink 13.0. GCC gives such prototypes to what a vtable inherits. */
@@ -168,7 +176,8 @@ static void bad_links_name_module_and_line(STATE)
 		  ".version 8.8\n.target sm_100\n.address_size 64" },
 		{ "unsupported .target sm_13", ".version 2.3\n.target sm_13" },
 		{ "needs .version 7.8", ".version 6.0\n.target sm_90" },
-		{ ".address_size 64", ".version 6.0\n.target sm_30" },
+		{ ".address_size 64",
+		  ".version 6.0\n.target sm_30\n.address_size 32" },
 		{ "needs .target sm_70",
 		  OLD_HEADER KERNEL("nanosleep.u32 1;") },
 		{ "needs .target sm_60",
@@ -273,6 +282,7 @@ int main(void)
 		DEVICE_TEST(a_structure_parameter_has_an_address),
 		DEVICE_TEST(inner_scopes_hide_names),
 		DEVICE_TEST(what_nothing_uses_is_forgiven),
+		DEVICE_TEST(the_address_size_may_be_left_out),
 		DEVICE_TEST(a_wrong_prototype_may_serve_for_an_address),
 		DEVICE_TEST(bad_links_name_module_and_line),
 		DEVICE_TEST(bad_instructions_are_named),

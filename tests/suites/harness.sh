@@ -46,7 +46,7 @@ test_failures_are_sorted_by_their_cause() {
 	add skipped '' 'run { target other-*-* }'
 	add compiled '' compile
 	run 0 results
-	expect_match out '^gcc +7 +1 +1 +2 +0 +3 +2 +66.7%$'
+	expect_match out '^gcc +7 +1 +1 +2 +0 +3 +2 +0 +66.7%$'
 	expect_match results/gcc/gcc.sum '^FAIL: gcc.dg/aborts.c .*execution test$'
 	expect_status 0 ptxio-check-gcc report results
 	expect_match out '^2 × ptxas: '
@@ -82,7 +82,7 @@ test_an_interrupted_run_resumes() {
 	expect_match err '^gcc: the run did not finish'
 	run 0 results
 	expect_match out '^gcc: 1 of 2 tests to run$'
-	expect_match out '^gcc +2 .* 2 +100.0%$'
+	expect_match out '^gcc +2 .* 2 +0 +100.0%$'
 	expect_lines runs ran
 	run 2 results --level 1
 	expect_match err 'holds a run of other tests'
