@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154,SC2034 # build-toolchain shares its variables.
+# shellcheck shell=bash disable=SC2154,SC2034,SC2164 # build-toolchain has the variables, and set -e.
 # GCC 12.2 for C and Fortran, from Debian 12's source packages. This release
 # builds no full libgfortran for nvptx, so its libraries are adapted here.
 
@@ -102,7 +102,7 @@ install_compilers() {
 build_gcc() {
 	unpack_gcc
 	install_assembler_and_linker
-	configure_in gcc ../src/gcc/configure --target=$target --prefix="$prefix" \
+	configure_in gcc ../src/gcc/configure --target="$target" --prefix="$prefix" \
 		--enable-languages=c,fortran --with-newlib --with-system-zlib \
 		--without-{isl,zstd} --enable-checking=release \
 		--disable-{sjlj-exceptions,lto,nls,analyzer,plugin,gcov,fixincludes} \
@@ -115,7 +115,7 @@ build_gcc() {
 
 configure_library() {
 	export GFORTRAN=$prefix/bin/$target-gfortran AR=$target-ar RANLIB=$target-ranlib
-	configure_in "$@" --host=$target --target=$target --prefix="$prefix" \
+	configure_in "$@" --host="$target" --target="$target" --prefix="$prefix" \
 		--build="$(gcc -dumpmachine)" --with-cross-host="$(gcc -dumpmachine)" \
 		--disable-{multilib,dependency-tracking}
 }

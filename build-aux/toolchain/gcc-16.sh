@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154,SC2034 # build-toolchain shares its variables.
+# shellcheck shell=bash disable=SC2154,SC2034,SC2164 # build-toolchain has the variables, and set -e.
 # GCC 16 as released, with its own makefiles. The sources and the build trees
 # stay in DIR/src and DIR/build, where GCC's tests can be run.
 
@@ -47,7 +47,7 @@ build_sources() {
 }
 
 build_tools() {
-	configure_in tools "$src/tools/configure" --target=$target --prefix="$prefix"
+	configure_in tools "$src/tools/configure" --target="$target" --prefix="$prefix"
 	make -j"$jobs"
 	make install
 	rm "$prefix/$target/bin/as"
@@ -72,7 +72,7 @@ configure_gcc() {
 
 # libgfortran's configure takes newlib to have no ftruncate.
 configure_for_nvptx() {
-	configure_gcc "$@" --target=$target --with-newlib --disable-sjlj-exceptions \
+	configure_gcc "$@" --target="$target" --with-newlib --disable-sjlj-exceptions \
 		--enable-newlib-io-{long-long,c99-formats} \
 		--with-build-time-tools="$prefix/$target/bin" \
 		{C,CXX}FLAGS_FOR_TARGET='-O2 -DHAVE_FTRUNCATE'
@@ -132,7 +132,7 @@ build_host-compiler() {
 	for driver in gcc g++ gfortran; do
 		ln -sf "../bin/$driver-16" "$prefix/host-bin/$driver"
 	done
-	ln -sfr "$prefix"/bin/*-accel-$target-gcc "$prefix/host-bin"
+	ln -sfr "$prefix"/bin/*-accel-"$target"-gcc "$prefix/host-bin"
 }
 
 finish() {

@@ -81,9 +81,9 @@ static long hold_bytes(int fd, const char *bytes, size_t size)
 	return done ? (long)done : status;
 }
 
-long ptxio_write(int fd, const void *bytes, size_t size)
+long ptxio_write(int fd, const void *buffer, size_t count)
 {
-	long result = ptxio_plain_write(fd, bytes, size);
+	long result = ptxio_plain_write(fd, buffer, count);
 
-	return must_hold(result, fd) ? hold_bytes(fd, bytes, size) : result;
+	return must_hold(result, fd) ? hold_bytes(fd, buffer, count) : result;
 }

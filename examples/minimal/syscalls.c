@@ -33,12 +33,13 @@ static long result_of(long result)
 	return -1;
 }
 
+/* NOLINTBEGIN(*-parameter-name): newlib's names are reserved ones. */
 int open(const char *path, int flags, ...)
 {
 	int wire_flags = flags & O_ACCMODE, mode;
 	va_list rest;
 
-#define ADD(name) wire_flags |= flags & (name) ? PTXIO_##name : 0
+#define ADD(name) (wire_flags |= flags & (name) ? PTXIO_##name : 0)
 	ADD(O_APPEND), ADD(O_CREAT), ADD(O_TRUNC), ADD(O_EXCL), ADD(O_SYNC);
 	ADD(O_NONBLOCK), ADD(O_NOFOLLOW), ADD(O_DIRECTORY);
 	va_start(rest, flags);
@@ -181,3 +182,4 @@ void exit(int status)
 	ptxio_end_thread();
 }
 #endif
+/* NOLINTEND(*-parameter-name) */

@@ -79,7 +79,7 @@ add_hooks() {
 	# Debian's own table of offloaded code has relocations in its text.
 	additions+=("$model" -Xlinker "$scratch/hooks.o" "-Wl,-z,notext")
 	case $model in
-	-fopenmp) additions+=(-Wl\,--wrap=GOMP_target_{ext,data_ext,update_ext,enter_exit_data}) ;;
+	-fopenmp) additions+=("-Wl,--wrap=GOMP_target_"{ext,data_ext,update_ext,enter_exit_data}) ;;
 	-fopenacc) additions+=("-Wl,--wrap=acc_shutdown,--wrap=acc_shutdown_h_") ;;
 	esac
 }

@@ -9,7 +9,16 @@ from results import SuiteRun
 
 Run = dict[str, SuiteRun]
 
-COLUMNS = ("tests", "skipped", "unbuilt", "invalid", "apart", "valid", "passed", "warned")
+COLUMNS = (
+    "tests",
+    "skipped",
+    "unbuilt",
+    "invalid",
+    "apart",
+    "valid",
+    "passed",
+    "warned",
+)
 EXAMPLES = 3
 
 
