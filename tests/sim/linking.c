@@ -126,6 +126,20 @@ static void the_address_size_may_be_left_out(STATE)
 			   ".visible .global .align 8 .u64 table[] = {0};"));
 }
 
+static void a_visible_function_has_a_handle_but_no_launch(STATE)
+{
+	CUfunction function;
+	CUmodule module;
+
+	CHECK(link_modules(&module, HEADER ".visible .func f {} .func g {}"));
+	assert_int_equal(cuModuleGetFunction(&function, module, "g"),
+			 CUDA_ERROR_NOT_FOUND);
+	CHECK(cuModuleGetFunction(&function, module, "f"));
+	assert_int_equal(
+		cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, NULL, NULL, NULL),
+		CUDA_ERROR_INVALID_HANDLE);
+}
+
 #define TAKES_F HEADER ".extern .func f(.param .u64 x); .global .u64 v = f;"
 
 /* So does nvlink 13.0. GCC gives such prototypes to what a vtable inherits. */
@@ -282,6 +296,7 @@ int main(void)
 		DEVICE_TEST(a_structure_parameter_has_an_address),
 		DEVICE_TEST(inner_scopes_hide_names),
 		DEVICE_TEST(what_nothing_uses_is_forgiven),
+		DEVICE_TEST(a_visible_function_has_a_handle_but_no_launch),
 		DEVICE_TEST(the_address_size_may_be_left_out),
 		DEVICE_TEST(a_wrong_prototype_may_serve_for_an_address),
 		DEVICE_TEST(bad_links_name_module_and_line),

@@ -88,10 +88,15 @@ static bool copy_packed_params(const struct sim_launch *launch, void **extra)
 	return true;
 }
 
-static CUresult check_instructions(const struct sim_kernel *kernel)
+static CUresult check_runnable(const struct sim_kernel *kernel)
 {
 	const struct sim_function *function = kernel->lacking;
 
+	if (kernel->item->kind != PTX_ENTRY) {
+		sim_log("%.200s is a .func, and not a kernel",
+			kernel->item->name);
+		return CUDA_ERROR_INVALID_HANDLE;
+	}
 	if (!function)
 		return CUDA_SUCCESS;
 	sim_log("%.200s, line %u: the simulator lacks '%.200s', which kernel "
@@ -150,7 +155,7 @@ static CUresult check_launch(const struct sim_launch *launch, bool cooperative)
 	CUresult status = check_shape(launch);
 
 	if (!status)
-		status = check_instructions(launch->kernel);
+		status = check_runnable(launch->kernel);
 	return status || !cooperative ? status : check_residence(launch);
 }
 

@@ -124,6 +124,14 @@ static CUresult check_current_module(CUmodule module)
 	return status;
 }
 
+/* libgomp asks for a .func too, for each region that offloads in reverse. */
+static bool has_handle(const struct sim_symbol *symbol)
+{
+	return symbol->item->kind == PTX_ENTRY ||
+	       (symbol->function && symbol->item->linkage == PTX_VISIBLE &&
+		!symbol->unit->is_runtime);
+}
+
 /* A driver loads a kernel when it is first asked for, and may wait to do so. */
 CUresult sim_load_kernel(CUmodule module, const char *name,
 			 CUfunction *function)
@@ -131,7 +139,7 @@ CUresult sim_load_kernel(CUmodule module, const char *name,
 	struct sim_symbol *symbol = sim_find_symbol(&module->program, name);
 	CUresult status;
 
-	if (!symbol || symbol->item->kind != PTX_ENTRY)
+	if (!symbol || !has_handle(symbol))
 		return CUDA_ERROR_NOT_FOUND;
 	status = symbol->kernel ? CUDA_SUCCESS :
 				  sim_await_context(module->context);
