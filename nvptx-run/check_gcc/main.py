@@ -159,6 +159,9 @@ def main() -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return 0 if given.action(given) else 1
+    except BrokenPipeError:
+        sys.stdout = None
+        return 128 + signal.SIGPIPE
     except (HarnessError, OSError) as error:
         print(f"ptxio-check-gcc: {error}", file=sys.stderr)
         return 2

@@ -40,7 +40,7 @@ stop_with() {
 	local status=0
 	rm -f input out
 	mkfifo input
-	SHIM=patient env --default-signal=INT "${shimmed[@]}" --timeout 600 "$probe" read \
+	SHIM=patient env --default-signal=INT,HUP "${shimmed[@]}" --timeout 600 "$probe" read \
 		0<>input >out 2>err &
 	await grep -qs before out
 	kill -s "$1" $!
