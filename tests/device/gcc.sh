@@ -143,10 +143,11 @@ test_system_calls_that_only_resemble_the_stubs_stay() {
 	cat >calls.c <<-'EOF'
 		int close(int fd) { return -1; }
 		long lseek(int fd, long offset, int whence) { return 0; }
-		int read(int fd, char *buffer, unsigned long count) { *buffer = 9; return 0; }
+		_READ_WRITE_RETURN_TYPE read(int fd, char *buffer, unsigned long count) { *buffer = 9; return 0; }
 	EOF
-	echo 'int read(int, char *, long); int main(void) { char c = 1; read(0, &c, 1L); return c; }' >main.c
-	nvptx-none-gcc -w -O2 -mmainkernel main.c calls.c -o own
+	echo '_READ_WRITE_RETURN_TYPE read(int, char *, long);
+		int main(void) { char c = 1; read(0, &c, 1L); return c; }' >main.c
+	nvptx-none-gcc -w -O2 -mmainkernel -include sys/types.h main.c calls.c -o own
 	expect_status 9 launch own
 }
 

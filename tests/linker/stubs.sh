@@ -22,13 +22,19 @@ readonly layouts=(
 
 readonly null_calls='int close(int fd) { return -1; }
 	long lseek(int fd, long offset, int whence) { return 0; }'
-readonly null_read='int read(int fd, void *bytes, long count) { return 0; }'
+readonly null_read='RESULT read(int fd, void *bytes, long count) { return 0; }'
 readonly other_stubs='int fstat(int fd, void *status) { return -1; }
 	int isatty(int fd) { return fd == 1; }
 	int open(const char *path, int flags, ...) { return -1; }
 	void sync(void) {}
 	int unlink(const char *path) { return -1; }'
-readonly reader='int main(void) { char b[9]; return read(0, b, 9L); }'
+readonly reader='RESULT read(int, void *, long); int main(void) { char b[9]; return read(0, b, 9L); }'
+
+# The type of read's result depends on the release of newlib.
+compile() {
+	nvptx-none-gcc -w -Wno-error=implicit-function-declaration -mmainkernel \
+		-include sys/types.h -DRESULT=_READ_WRITE_RETURN_TYPE "$@"
+}
 
 # link_reader FILE SOURCE OPTION...: ./reader exits with what read() returns.
 link_reader() {
@@ -36,7 +42,13 @@ link_reader() {
 	mkdir -p "$(dirname "$1")"
 	echo "$2" >"$1"
 	echo "$reader" >main.c
-	nvptx-none-gcc -w -mmainkernel "${@:3}" main.c "$1" -o reader
+	compile "${@:3}" main.c "$1" -o reader
+}
+
+need_lone_stubs() {
+	need_toolchain
+	[ "$(toolchain_release)" = 12 ] ||
+		skip "newlib 4.6 always links its own stubs, so one alone cannot be replaced"
 }
 
 expect_replaced() {
@@ -62,7 +74,7 @@ run_in_every_layout() {
 		#include <stdio.h>
 		#include <stdlib.h>
 		#include <unistd.h>
-		int ftruncate(int, off_t);
+		int truncate(const char *, off_t);
 		static void leave(void) { puts("left"); }
 		int main(void)
 		{
@@ -71,7 +83,7 @@ run_in_every_layout() {
 			FILE *file = fopen("copy", "w");
 			atexit(leave);
 			write(fileno(file), line, count);
-			ftruncate(fileno(file), count - 1);
+			truncate("copy", count - 1);
 			fputs("!\n", file);
 			return count;
 		}
@@ -95,6 +107,7 @@ test_the_toolchains_stubs_are_replaced_in_every_layout() {
 
 test_debians_stubs_are_replaced_in_every_layout() {
 	need_toolchain
+	[ "$(toolchain_release)" = 12 ] || skip "Debian's newlib suits only GCC 12's headers"
 	run_in_every_layout -L"$(debian_libraries)"
 }
 
@@ -114,13 +127,13 @@ test_a_programs_own_idle_read_stays() {
 	local level
 	for level in -O0 -O2; do
 		link_reader own.c "$null_calls $other_stubs
-			int read(int fd, void *b, long count) { int spare = 0; return count; }" $level
+			RESULT read(int fd, void *b, long count) { int spare = 0; return count; }" $level
 		expect_own 9
 		link_reader own.c "$null_calls $other_stubs
-			int read(int fd, void *b, long count) { return fd ? 0 : 7; }" $level
+			RESULT read(int fd, void *b, long count) { return fd ? 0 : 7; }" $level
 		expect_own 7
 		link_reader own.c "$null_calls $other_stubs
-			int read(int fd, void *b, long count) { return -1; }" $level
+			RESULT read(int fd, void *b, long count) { return -1; }" $level
 		expect_own 255
 	done
 }
@@ -132,7 +145,7 @@ test_a_programs_own_stubs_stay_beside_its_other_code() {
 		int stat(const char *path, int *status) { *status = 1; return 0; }"
 	expect_own 0
 	echo "$null_calls $null_read $other_stubs int main(void) { return read(0, 0, 1); }" >all.c
-	nvptx-none-gcc -w -mmainkernel all.c -o reader
+	compile all.c -o reader
 	expect_own 0
 }
 
@@ -140,15 +153,15 @@ test_a_programs_own_write_and_abort_stay() {
 	need_toolchain
 	cat >write.c <<-'EOF'
 		int printf(const char *, ...), *__errno(void);
-		int write(int fd, const char *bytes, long count)
+		RESULT write(int fd, const char *bytes, long count)
 		{
 			*__errno() = 0;
 			return printf("%c!\n", *bytes);
 		}
 	EOF
 	echo 'void abort(void) { extern int *__exitval_ptr; *__exitval_ptr = 3; asm("exit;"); }' >abort.c
-	echo 'int main(void) { write(1, "x", 1L); abort(); }' >main.c
-	nvptx-none-gcc -w -mmainkernel main.c write.c abort.c -o own
+	echo 'RESULT write(int, const void *, long); int main(void) { write(1, "x", 1L); abort(); }' >main.c
+	compile main.c write.c abort.c -o own
 	expect_status 3 launch own
 	expect_lines out 'x!'
 	expect_lines err
@@ -172,20 +185,21 @@ test_newlibs_set_with_one_stub_changed_is_refused() {
 
 test_a_result_that_takes_arithmetic_is_refused() {
 	link_reader misc.c "$null_calls $null_read" -O2
-	sed -zi 's/mov.u32 %value,0;/sub.u32 %value,1,1;/' reader
+	sed -zEi 's/(DEF: read\n[^}]*)mov(.u[0-9]+ %value),0;/\1sub\2,1,1;/' reader
 	expect_refused read 'its read does not plainly return 0'
 }
 
 # With -g, a module names the file that it came from.
 test_an_unknown_stub_from_newlibs_sources_is_refused() {
 	local port=newlib/libc/machine/nvptx
+	need_lone_stubs
 	link_reader $port/read.c "$null_read" -g
 	expect_refused read 'it lacks lseek'
 	link_reader $port/misc.c "$null_calls
-		int read(int fd, void *bytes, long count) { return -1; }" -g
+		RESULT read(int fd, void *bytes, long count) { return -1; }" -g
 	expect_refused read 'its read does not plainly return 0'
 	link_reader $port/write.c \
-		'int write(int fd, char *bytes, long count) { return putchar(*bytes); }' -g
+		'RESULT write(int fd, char *bytes, long count) { return putchar(*bytes); }' -g
 	expect_refused write 'it does not use __errno'
 	link_reader $port/exit.c 'extern int *__exitval_ptr;
 		void exit(int status) { *__exitval_ptr = status; asm("exit;"); }' -g
@@ -193,8 +207,9 @@ test_an_unknown_stub_from_newlibs_sources_is_refused() {
 }
 
 test_a_newlib_that_does_its_own_reading_is_left_to_it() {
+	need_lone_stubs
 	link_reader newlib/libc/machine/nvptx/read.c \
-		'int read(int fd, char *bytes, long count) { return *bytes = 8; }' -g
+		'RESULT read(int fd, char *bytes, long count) { return *bytes = 8; }' -g
 	expect_own 8
 }
 
