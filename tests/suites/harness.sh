@@ -57,6 +57,7 @@ test_failures_are_sorted_by_their_cause() {
 test_without_ptxio_only_the_test_with_a_file_fails() {
 	make_suite
 	need nvptx-none-run
+	[ -z "$SANITIZERS" ] || skip "a sanitized simulator needs a sanitized launcher"
 	add file 'return !fopen("made", "w");'
 	run 0 with
 	run 0 without --board stock-sim
