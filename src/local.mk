@@ -55,10 +55,12 @@ SIM_FILES = \
 	src/sim/decode/body.c \
 	src/sim/decode/data.c \
 	src/sim/decode/decoder.h \
+	src/sim/decode/draft.h \
 	src/sim/decode/emit.c \
 	src/sim/decode/finish.c \
 	src/sim/decode/forms.c \
 	src/sim/decode/frame.c \
+	src/sim/decode/fuse.c \
 	src/sim/decode/lacking.c \
 	src/sim/decode/location.c \
 	src/sim/decode/lower-arithmetic.c \
@@ -72,7 +74,11 @@ SIM_FILES = \
 	src/sim/decode/names.c \
 	src/sim/decode/operand.c \
 	src/sim/decode/probes.c \
+	src/sim/decode/propagate.c \
+	src/sim/decode/prune.c \
+	src/sim/decode/renumber.c \
 	src/sim/decode/requirements.c \
+	src/sim/decode/streamline.c \
 	src/sim/decode/words.c \
 	src/sim/driver/allocate.c \
 	src/sim/driver/context.c \
@@ -103,6 +109,7 @@ SIM_FILES = \
 	src/sim/driver/worker.c \
 	src/sim/file.c \
 	src/sim/file.h \
+	src/sim/fusion.h \
 	src/sim/judge/cache.c \
 	src/sim/judge/cache.h \
 	src/sim/judge/judge.c \
@@ -120,10 +127,17 @@ SIM_FILES = \
 	src/sim/program.c \
 	src/sim/program.h \
 	src/sim/run/access.c \
+	src/sim/run/alone.c \
 	src/sim/run/async.c \
+	src/sim/run/avx2.c \
+	src/sim/run/batch.h \
+	src/sim/run/block.c \
 	src/sim/run/collective.c \
 	src/sim/run/compute.h \
+	src/sim/run/control.c \
 	src/sim/run/counts.c \
+	src/sim/run/crew.c \
+	src/sim/run/deadlock.c \
 	src/sim/run/describe.c \
 	src/sim/run/describe.h \
 	src/sim/run/fault.c \
@@ -132,21 +146,26 @@ SIM_FILES = \
 	src/sim/run/inline.h \
 	src/sim/run/integer.c \
 	src/sim/run/join.c \
+	src/sim/run/lanes.c \
 	src/sim/run/machine.h \
 	src/sim/run/matrix.c \
 	src/sim/run/matrix.h \
 	src/sim/run/narrow.c \
+	src/sim/run/plain.c \
+	src/sim/run/portable.c \
 	src/sim/run/postdominator.c \
 	src/sim/run/printf.c \
 	src/sim/run/product.c \
 	src/sim/run/real.c \
 	src/sim/run/real.h \
 	src/sim/run/runtime.c \
-	src/sim/run/scalar.c \
+	src/sim/run/scalar.h \
 	src/sim/run/schedule.c \
-	src/sim/run/simt.c \
 	src/sim/run/space.h \
 	src/sim/run/stack.c \
+	src/sim/run/strided.c \
+	src/sim/run/tally.c \
+	src/sim/run/vector.h \
 	src/sim/run/weak.c \
 	src/sim/run/weak.h \
 	src/sim/settings.c \
@@ -159,8 +178,9 @@ SIM_FILES = \
 simdir = $(pkglibdir)
 sim_PROGRAMS = lib/ptxio/libcuda.so.1
 lib_ptxio_libcuda_so_1_SOURCES = $(SIM_FILES)
-lib_ptxio_libcuda_so_1_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden \
-	-fno-math-errno -ffp-contract=off
+SIM_CFLAGS = -fvisibility=hidden -fno-math-errno -fno-trapping-math \
+	-ffp-contract=off -fopenmp-simd
+lib_ptxio_libcuda_so_1_CFLAGS = $(AM_CFLAGS) $(SIM_CFLAGS)
 lib_ptxio_libcuda_so_1_SHORTNAME = sim
 # Its calls to itself must not reach a GPU's driver in the same process.
 lib_ptxio_libcuda_so_1_LDFLAGS = -shared -Wl,-soname,libcuda.so.1 -Wl,-Bsymbolic \

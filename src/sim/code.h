@@ -20,7 +20,7 @@ typedef int32_t sim_slot;
 #define SIM_FRAME_SLOT 0
 #define SIM_FIRST_RESULT_SLOT 1
 
-/* A call copies this many constants even if there are fewer. */
+/* A call copies constants this many at a time. */
 #define SIM_FEW_CONSTANTS 8
 
 /* The modifiers whose presence an implementation can ask about. */
@@ -143,6 +143,7 @@ struct sim_mnemonic {
 struct sim_access {
 	uint8_t space, size;
 	bool is_signed;
+	bool wraps : 1; /* the address has 32 bits */
 	/* For the checks: */
 	bool is_float : 1, is_vector : 1;
 	bool is_guess : 1;  /* a load that begins a compare-and-swap loop */
@@ -158,17 +159,18 @@ struct sim_call {
 /* Loads and stores move d (and c) from or to the address a + the number b. */
 struct sim_insn {
 	uint16_t op;
-	uint16_t fused_op; /* may also run the next one, for a lone thread */
+	uint16_t handler; /* for a lone thread: @op, or see fusion.h */
 	sim_slot d, a, b, c;
 	union {
 		sim_slot e;
 		struct sim_access access;
 	};
 	union {
-		struct sim_insn *target;
-		const struct sim_region *region; /* the last one accessed */
+		const struct sim_insn *target;
+		uint32_t site; /* numbers a program's plain loads and stores */
 		const struct sim_mnemonic *mnemonic;
-		const struct sim_call *call;
+		struct sim_call *call;
+		const struct sim_table *table;
 	};
 };
 
@@ -200,27 +202,29 @@ struct sim_function {
 	uint64_t *constants; /* the slots from -constant_count to -1 */
 	uint32_t constant_count, slot_count;
 	uint32_t result_slots, param_slots;
+	uint32_t scratch_slots; /* the last; each is set before it is read */
 	/* For the init check, how far a slot's unset bits are from it; or 0. */
 	uint32_t shadow;
 	uint32_t local_size, local_align;
 	bool calls_indirectly;
+	bool may_wait;	   /* it has calls or effects */
 	const char *lacks; /* the first thing in it that is not simulated */
 	uint32_t lacks_line;
-	uint32_t *joins; /* postdominators, once needed */
-	uint64_t mark;	 /* for walks of a call stack */
+	uint32_t *_Atomic joins; /* postdominators, once needed */
+	uint64_t mark; /* for walks of a call stack, under the machine's lock */
 };
 
 /* clang-format off */
 #define SIM_FIXED_REGISTERS(X) \
 	X(TID_X, "%tid.x") X(TID_Y, "%tid.y") X(TID_Z, "%tid.z") \
+	X(LANEID, "%laneid") X(WARPID, "%warpid") X(LANEMASK_EQ, "%lanemask_eq") \
+	X(LANEMASK_LT, "%lanemask_lt") X(LANEMASK_LE, "%lanemask_le") \
+	X(LANEMASK_GT, "%lanemask_gt") X(LANEMASK_GE, "%lanemask_ge") \
 	X(NTID_X, "%ntid.x") X(NTID_Y, "%ntid.y") X(NTID_Z, "%ntid.z") \
 	X(CTAID_X, "%ctaid.x") X(CTAID_Y, "%ctaid.y") X(CTAID_Z, "%ctaid.z") \
 	X(NCTAID_X, "%nctaid.x") X(NCTAID_Y, "%nctaid.y") \
-	X(NCTAID_Z, "%nctaid.z") X(LANEID, "%laneid") X(WARPID, "%warpid") \
-	X(NWARPID, "%nwarpid") X(SMID, "%smid") X(NSMID, "%nsmid") \
-	X(GRIDID, "%gridid") X(LANEMASK_EQ, "%lanemask_eq") \
-	X(LANEMASK_LT, "%lanemask_lt") X(LANEMASK_LE, "%lanemask_le") \
-	X(LANEMASK_GT, "%lanemask_gt") X(LANEMASK_GE, "%lanemask_ge") \
+	X(NCTAID_Z, "%nctaid.z") X(NWARPID, "%nwarpid") X(SMID, "%smid") \
+	X(NSMID, "%nsmid") X(GRIDID, "%gridid") \
 	X(DYNAMIC_SMEM, "%dynamic_smem_size") X(TOTAL_SMEM, "%total_smem_size") \
 	X(WORKSPACE_HIGH, "%envreg1") X(WORKSPACE_LOW, "%envreg2")
 /* clang-format on */
@@ -230,8 +234,57 @@ enum sim_special {
 #define X(name, spelling) SIM_##name,
 	SIM_FIXED_REGISTERS(X)
 #undef X
-	SIM_SPECIAL_COUNT
+	SIM_SPECIAL_COUNT,
+	/* So many differ within a block. */
+	SIM_OWN_SPECIALS = SIM_NTID_X
 };
+
+/* It has a result and no other effect, from the slots a, b, c and e alone. */
+static inline bool sim_is_pure(const struct sim_insn *insn)
+{
+	return insn->op < SIM_OP_LOAD_U8 || insn->op == SIM_OP_COMPUTE;
+}
+
+static inline bool sim_is_comparison(const struct sim_insn *insn)
+{
+	return insn->op >= SIM_OP_EQ16 && insn->op < SIM_OP_LOAD_U8;
+}
+
+/* Of a comparison whose result the next instruction alone reads, and jumps by.
+ */
+static inline bool sim_only_decides_jump(const struct sim_insn *insn)
+{
+	return sim_is_comparison(insn) && insn->handler != insn->op;
+}
+
+static inline bool sim_is_plain_load(const struct sim_insn *insn)
+{
+	return (insn->op >= SIM_OP_LOAD_U8 && insn->op < SIM_OP_STORE8) ||
+	       insn->op == SIM_OP_LOAD128;
+}
+
+static inline bool sim_is_plain_store(const struct sim_insn *insn)
+{
+	return (insn->op >= SIM_OP_STORE8 && insn->op <= SIM_OP_STORE64) ||
+	       insn->op == SIM_OP_STORE128;
+}
+
+static inline bool sim_is_plain_access(const struct sim_insn *insn)
+{
+	return insn->op >= SIM_OP_LOAD_U8 && insn->op <= SIM_OP_STORE128;
+}
+
+static inline bool sim_is_jump(const struct sim_insn *insn)
+{
+	return insn->op >= SIM_OP_JUMP && insn->op <= SIM_OP_JUMP_UNLESS;
+}
+
+static inline bool sim_has_effect(const struct sim_insn *insn,
+				  sim_effect *effect)
+{
+	return insn->op == SIM_OP_EFFECT &&
+	       insn->mnemonic->form->effect == effect;
+}
 
 static inline unsigned int sim_type_size(enum ptx_type type)
 {

@@ -134,6 +134,14 @@ static bool has_host_address(enum sim_region_kind kind)
 	return kind >= SIM_PINNED;
 }
 
+/* Executors test the bounds of regions that their threads no longer use. */
+static void set_bounds(struct sim_region *region, uint64_t readable,
+		       uint64_t writable)
+{
+	__atomic_store_n(&region->readable, readable, __ATOMIC_RELAXED);
+	__atomic_store_n(&region->writable, writable, __ATOMIC_RELAXED);
+}
+
 static struct sim_region *publish(const void *owner, enum sim_region_kind kind,
 				  void *host, uint64_t size, uint64_t align)
 {
@@ -148,8 +156,7 @@ static struct sim_region *publish(const void *owner, enum sim_region_kind kind,
 		region->kind = kind;
 		region->owner = owner;
 		__atomic_thread_fence(__ATOMIC_RELEASE);
-		region->readable = size;
-		region->writable = kind == SIM_CONST_VARIABLE ? 0 : size;
+		set_bounds(region, size, kind == SIM_CONST_VARIABLE ? 0 : size);
 		__atomic_store_n(&region->live, true, __ATOMIC_RELEASE);
 	}
 	pthread_mutex_unlock(&lock);
@@ -203,10 +210,15 @@ struct sim_region *sim_reserve(void *host, uint64_t size, uint64_t align)
 	return region;
 }
 
-static void retire(struct sim_region *region)
+void sim_revoke(struct sim_region *region)
 {
 	__atomic_store_n(&region->live, false, __ATOMIC_RELEASE);
-	region->readable = region->writable = 0;
+	set_bounds(region, 0, 0);
+}
+
+static void retire(struct sim_region *region)
+{
+	sim_revoke(region);
 	region->name = NULL;
 	region->doomed = false;
 	if (region->pool)

@@ -56,7 +56,7 @@ struct sim_shadow {
 		origins; /* of unset bits that were stored, by words; or NULL */
 };
 
-/* Instructions cache pointers to regions, so they are reused, never freed. */
+/* Executors cache pointers to regions, so they are reused, never freed. */
 struct sim_region {
 	uint64_t base;
 	uint64_t readable, writable; /* bytes; 0 once freed */
@@ -98,6 +98,8 @@ struct sim_region *sim_register(const void *owner, void *host, uint64_t size);
 /* Device addresses, of size 0 so far. The caller unsets @host before freeing.
  */
 struct sim_region *sim_reserve(void *host, uint64_t size, uint64_t align);
+/* No access to it is valid after this, but its bytes last until it is freed. */
+void sim_revoke(struct sim_region *region);
 void sim_free(struct sim_region *region);
 /* Frees all that @owner has left. */
 void sim_free_all(const void *owner);

@@ -67,6 +67,25 @@ static inline uint64_t sim_f64(double value)
 	return both.bits;
 }
 
+/*
+ * Of several operands that are NaNs, the first is the result. A processor does
+ * the same, but each compiler orders the operands as it likes.
+ */
+static inline uint64_t sim_f64_of(double value, uint64_t a, uint64_t b,
+				  uint64_t c)
+{
+	const uint64_t quiet = 1ULL << 51;
+
+	if (__builtin_expect(!isnan(value), 1))
+		return sim_f64(value);
+	return isnan(F64(a)) ? a | quiet :
+	       isnan(F64(b)) ? b | quiet :
+	       isnan(F64(c)) ? c | quiet :
+			       sim_f64(value);
+}
+
+#define sim_f32_of(value, a, b, c) sim_f32(value)
+
 /* PTX leaves division by zero open; all ones is what GPUs give. */
 static inline uint64_t sim_signed_quotient(int64_t a, int64_t b)
 {
@@ -76,6 +95,12 @@ static inline uint64_t sim_signed_quotient(int64_t a, int64_t b)
 static inline uint64_t sim_signed_remainder(int64_t a, int64_t b)
 {
 	return !b ? UINT64_MAX : b == -1 ? 0 : U64(a % b);
+}
+
+static inline uint64_t sim_field(uint64_t bits, uint64_t start, uint64_t count)
+{
+	bits = start > 63 ? 0 : bits >> start;
+	return count > 63 ? bits : bits & ~(UINT64_MAX << count);
 }
 
 #define SIM_MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -119,14 +144,16 @@ static inline uint64_t sim_signed_remainder(int64_t a, int64_t b)
 	X(MADWIDE_S##n, "mad", "wide", "s" #n, "wttw", S##n(A) * S##n(B) + C)
 
 #define SIM_FLOAT_OPERATIONS(X, n, type, fma, sqrt) \
-	X(ADD_F##n, "add", "rn?", "f" #n, "ttt", sim_f##n(F##n(A) + F##n(B))) \
+	X(ADD_F##n, "add", "rn?", "f" #n, "ttt", \
+	  sim_f##n##_of(F##n(A) + F##n(B), A, B, 0)) \
 	X(SUB_F##n, "sub", "rn?", "f" #n, "ttt", sim_f##n(F##n(A) - F##n(B))) \
-	X(MUL_F##n, "mul", "rn?", "f" #n, "ttt", sim_f##n(F##n(A) * F##n(B))) \
+	X(MUL_F##n, "mul", "rn?", "f" #n, "ttt", \
+	  sim_f##n##_of(F##n(A) * F##n(B), A, B, 0)) \
 	X(DIV_F##n, "div", "rn", "f" #n, "ttt", sim_f##n(F##n(A) / F##n(B))) \
 	X(RCP_F##n, "rcp", "rn", "f" #n, "tt", sim_f##n(1 / F##n(A))) \
 	X(SQRT_F##n, "sqrt", "rn", "f" #n, "tt", sim_f##n(sqrt(F##n(A)))) \
 	X(FMA_F##n, "fma|mad", "rn", "f" #n, "tttt", \
-	  sim_f##n(fma(F##n(A), F##n(B), F##n(C)))) \
+	  sim_f##n##_of(fma(F##n(A), F##n(B), F##n(C)), A, B, C)) \
 	X(NEG_F##n, "neg", "", "f" #n, "tt", A ^ 1ULL << ((n) - 1)) \
 	X(ABS_F##n, "abs", "", "f" #n, "tt", A & ~(1ULL << ((n) - 1))) \
 	X(COPYSIGN##n, "copysign", "", "f" #n, "ttt", \
@@ -134,7 +161,9 @@ static inline uint64_t sim_signed_remainder(int64_t a, int64_t b)
 	X(S32_TO_F##n, "cvt", "rn", "f" #n " s32", "tC", \
 	  sim_f##n((type)S32(A))) \
 	X(U32_TO_F##n, "cvt", "rn", "f" #n " u32", "tC", \
-	  sim_f##n((type)U32(A)))
+	  sim_f##n((type)U32(A))) \
+	X(S64_TO_F##n, "cvt", "rn", "f" #n " s64", "tC", \
+	  sim_f##n((type)S64(A)))
 
 /* X(operation, opcodes, modifiers, types, operands, result) */
 #define SIM_OPERATIONS(X) \
@@ -156,6 +185,9 @@ static inline uint64_t sim_signed_remainder(int64_t a, int64_t b)
 	  (B << 32 | U32(A)) << (C & 31) >> 32) \
 	X(FUNNEL_RIGHT, "shf", "r wrap", "b32", "tttu", \
 	  (B << 32 | U32(A)) >> (C & 31)) \
+	X(EXTRACT32, "bfe", "", "u32", "ttuu", \
+	  sim_field(U32(A), U8(B), U8(C))) \
+	X(EXTRACT64, "bfe", "", "u64", "ttuu", sim_field(A, U8(B), U8(C))) \
 	X(ADD3, "vadd", "add", "u32|s32 u32|s32 u32|s32", "tttt", A + B + C) \
 	X(SUB3, "vsub", "add", "u32|s32 u32|s32 u32|s32", "tttt", A - B + C) \
 	X(F32_TO_F64, "cvt", "", "f64 f32", "tC", sim_f64(F32(A))) \

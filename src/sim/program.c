@@ -62,6 +62,8 @@ void sim_program_release(struct sim_program *program)
 	}
 	for (size_t i = 0; i < program->unit_count; i++)
 		ptx_release(&program->units[i].module);
+	for (size_t i = 0; i < SIM_MAX_WORKERS; i++)
+		free((void *)program->last_regions[i]);
 	free((void *)program->functions);
 	ptx_table_release(&program->globals);
 	ptx_table_release(&program->mnemonics);

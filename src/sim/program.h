@@ -4,6 +4,7 @@
 
 #include "src/cuda/api.h"
 #include "src/sim/code.h"
+#include "src/sim/settings.h"
 
 /* The driver's part of shared memory, in the last unit of each program. */
 #define SIM_RESERVED_SHARED "reserved$shared"
@@ -89,6 +90,7 @@ struct sim_program {
 	unsigned int arch;
 	unsigned int newest_version; /* of PTX, or 0 for any */
 	unsigned int checks;	     /* that its code gets probes for */
+	bool is_streamlined; /* for speed, where no one watches each step */
 	uint64_t memory_limit, memory_used;
 
 	struct sim_unit *units;
@@ -100,6 +102,9 @@ struct sim_program {
 	size_t function_count;
 	uint32_t shared_end;
 	unsigned int oldest_target;
+	uint32_t site_count;
+	/* For each executor that has run it, what each site accessed last. */
+	const struct sim_region **last_regions[SIM_MAX_WORKERS];
 	uint64_t mark;
 	uint64_t allowance; /* slots and instructions that may yet be made */
 	struct ptx_table mnemonics;

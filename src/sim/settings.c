@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fnmatch.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -135,6 +136,37 @@ static bool read_release(struct sim_settings *settings)
 	return true;
 }
 
+static bool has_avx2(void)
+{
+#ifdef __x86_64__
+	return __builtin_cpu_supports("avx2") &&
+	       __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
+#else
+	return false;
+#endif
+}
+
+static bool read_speed(struct sim_settings *settings)
+{
+	unsigned int interpreter;
+	cpu_set_t cores;
+
+	/* It fails only if there are more cores than the set can hold. */
+	settings->workers = SIM_MAX_WORKERS;
+	if (!sched_getaffinity(0, sizeof(cores), &cores) &&
+	    CPU_COUNT(&cores) < SIM_MAX_WORKERS)
+		settings->workers = CPU_COUNT(&cores);
+	if (!read_number("PTXIO_SIM_WORKERS", 1, SIM_MAX_WORKERS,
+			 &settings->workers) ||
+	    !read_choice("PTXIO_SIM_INTERPRETER", "fastest|portable|plain",
+			 &interpreter))
+		return false;
+	settings->interpreter = interpreter == SIM_AVX2 && !has_avx2() ?
+					SIM_PORTABLE :
+					interpreter;
+	return true;
+}
+
 bool sim_read_settings(struct sim_settings *settings)
 {
 	const char *blocking = sim_setting("CUDA_LAUNCH_BLOCKING");
@@ -159,7 +191,7 @@ bool sim_read_settings(struct sim_settings *settings)
 	    !read_number("PTXIO_SIM_SEED", 0, UINT64_MAX, &settings->seed) ||
 	    !read_number("PTXIO_SIM_PATIENCE", 0, UINT32_MAX,
 			 &settings->patience) ||
-	    !read_release(settings) ||
+	    !read_release(settings) || !read_speed(settings) ||
 	    !read_choice("PTXIO_SIM_PTXAS", "0|1", &ask_tools) ||
 	    !read_choice("PTXIO_SIM_MEMORY_MODEL", "strong|weak", &model) ||
 	    !read_choice("PTXIO_SIM_SCHEDULE",
@@ -168,5 +200,8 @@ bool sim_read_settings(struct sim_settings *settings)
 	settings->ask_tools = ask_tools;
 	settings->weak_memory = model;
 	settings->schedule = schedule;
+	settings->repeats = sim_setting("PTXIO_SIM_SEED") || model ||
+			    schedule || settings->patience ||
+			    settings->stats_file;
 	return true;
 }

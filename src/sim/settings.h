@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #define SIM_MAX_DEVICES 16
+#define SIM_MAX_WORKERS 64
 
 #define SIM_WARP_SIZE 32
 #define SIM_MAX_BLOCK_THREADS 1024
@@ -27,6 +28,12 @@ enum sim_schedule {
 	SIM_LOCKSTEP,
 	SIM_INDEPENDENT,
 	SIM_ADVERSARIAL,
+};
+
+enum sim_interpreter_choice {
+	SIM_AVX2, /* "fastest", where the processor has it */
+	SIM_PORTABLE,
+	SIM_PLAIN,
 };
 
 #define SIM_CHECK_NAMES "memory|race|init|sync|nan"
@@ -52,8 +59,11 @@ struct sim_settings {
 	unsigned int newest_ptx;   /* 84 for .version 8.4, or 0 for any */
 	uint64_t memory, devices, arch, seed;
 	uint64_t patience; /* in queries by the host; 0 has no end */
+	uint64_t workers;  /* the host threads that may share a grid */
 	enum sim_schedule schedule;
+	enum sim_interpreter_choice interpreter;
 	bool weak_memory;
+	bool repeats; /* the settings ask for a run that repeats exactly */
 	bool blocking_launch;
 	bool watches_signals;
 	bool ask_tools; /* ptxas and nvlink */

@@ -69,7 +69,9 @@ $(TSAN_LIBRARY): $(lib_libptxio_a_SOURCES) device/units.c $(DEVICE_DEPENDS)
 		-DPTXIO_SIMULATOR_DIR='"$(pkglibdir)"' \
 		-r -nostdlib $(filter %.c,$^) -o $@
 
-check-tsan: $(TSAN_LIBRARY)
+check-tsan: $(TSAN_LIBRARY) tests/sim/simulator-tsan.o src/libptx.a src/libfatbin.a
 	TSAN_FLAGS='$(TSAN_FLAGS) $(CMOCKA_CFLAGS)' \
 	TSAN_LIBS='$(abs_builddir)/$< $(HOST_LIBS) $(CMOCKA_LIBS)' \
-		$(MAKE) $(AM_MAKEFLAGS) check-TESTS TESTS=tests/core/tsan.sh
+	SIM_LIBS='$(UNPACK_LIBS) -lm $(CMOCKA_LIBS)' \
+		$(MAKE) $(AM_MAKEFLAGS) check-TESTS \
+		TESTS='tests/core/tsan.sh tests/sim/tsan.sh'

@@ -11,11 +11,14 @@ struct device device;
 static void clear_settings(void)
 {
 	static const char *const names[] = {
-		PREFIX "MEMORY", PREFIX "DEVICES",	 PREFIX "ARCH",
-		PREFIX "SEED",	 PREFIX "MEMORY_MODEL",	 PREFIX "SCHEDULE",
-		PREFIX "STATS",	 PREFIX "PATIENCE",	 PREFIX "PTXAS",
-		PREFIX "CACHE",	 PREFIX "CARD",		 PREFIX "CUDA",
-		"CUDA_LOG_FILE", "CUDA_LAUNCH_BLOCKING",
+		PREFIX "MEMORY",       PREFIX "DEVICES",
+		PREFIX "ARCH",	       PREFIX "SEED",
+		PREFIX "MEMORY_MODEL", PREFIX "SCHEDULE",
+		PREFIX "STATS",	       PREFIX "PATIENCE",
+		PREFIX "PTXAS",	       PREFIX "CACHE",
+		PREFIX "CARD",	       PREFIX "CUDA",
+		PREFIX "WORKERS",      PREFIX "INTERPRETER",
+		"CUDA_LOG_FILE",       "CUDA_LAUNCH_BLOCKING",
 	};
 
 	for (size_t i = 0; i < COUNT(names); i++)

@@ -15,7 +15,8 @@ UNIT_TESTS += tests/sim/counts.test tests/sim/devices.test \
 	tests/sim/instructions.test tests/sim/judged.test \
 	tests/sim/images.test tests/sim/linking.test \
 	tests/sim/loading.test tests/sim/rounding.test \
-	tests/sim/sharing.test tests/sim/streams.test tests/sim/warps.test
+	tests/sim/sharing.test tests/sim/streams.test tests/sim/warps.test \
+	tests/sim/interpreters.test tests/sim/workers.test
 
 tests_sim_counts_test_SOURCES = tests/sim/counts.c
 tests_sim_counts_test_LDADD = $(SIM_TEST_LDADD)
@@ -35,6 +36,10 @@ tests_sim_images_test_LDFLAGS = $(SIM_RPATH)
 tests_sim_instructions_test_SOURCES = tests/sim/instructions.c
 tests_sim_instructions_test_LDADD = $(SIM_TEST_LDADD)
 tests_sim_instructions_test_LDFLAGS = $(SIM_RPATH)
+tests_sim_interpreters_test_SOURCES = tests/sim/interpreters.c \
+	tests/sim/random-kernel.c tests/sim/random-kernel.h
+tests_sim_interpreters_test_LDADD = $(SIM_TEST_LDADD)
+tests_sim_interpreters_test_LDFLAGS = $(SIM_RPATH)
 tests_sim_judged_test_SOURCES = tests/sim/judged.c
 tests_sim_judged_test_LDADD = $(SIM_TEST_LDADD)
 tests_sim_judged_test_LDFLAGS = $(SIM_RPATH)
@@ -56,6 +61,17 @@ tests_sim_streams_test_LDFLAGS = $(SIM_RPATH)
 tests_sim_warps_test_SOURCES = tests/sim/warps.c
 tests_sim_warps_test_LDADD = $(SIM_TEST_LDADD)
 tests_sim_warps_test_LDFLAGS = $(SIM_RPATH)
+tests_sim_workers_test_SOURCES = tests/sim/workers.c
+tests_sim_workers_test_LDADD = $(SIM_TEST_LDADD)
+tests_sim_workers_test_LDFLAGS = $(SIM_RPATH)
+
+# For check-tsan.
+TSAN_SIMULATOR = tests/sim/simulator-tsan.o
+CLEANFILES += $(TSAN_SIMULATOR)
+EXTRA_DIST += tests/sim/tsan.sh
+$(TSAN_SIMULATOR): $(SIM_FILES) tests/sim/harness.c
+	$(AM_V_CC)$(CC) $(DEFS) $(TSAN_FLAGS) $(SIM_CFLAGS) $(CMOCKA_CFLAGS) \
+		-r -nostdlib $(filter %.c,$^) -o $@
 
 check_PROGRAMS += tests/sim/careless tests/sim/client
 tests_sim_careless_LDADD = $(SIM_LIBRARY)

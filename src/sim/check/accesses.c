@@ -12,9 +12,9 @@ static struct sim_touch touch_of(struct sim_thread *thread,
 				 uint64_t address, unsigned int size)
 {
 	return (struct sim_touch){
-		.insn = thread->pc,
+		.insn = sim_pc(thread),
 		.thread = thread,
-		.lanes = thread->special[SIM_LANEMASK_EQ],
+		.lanes = 1U << thread->lane,
 		.region = region,
 		.address = address,
 		.host = region->host + (address - region->base),
@@ -145,7 +145,7 @@ static uint32_t pass_usual_loads(const struct sim_touch *first, uint32_t lanes,
 {
 	const struct sim_insn insn = *first->insn;
 	const struct sim_region region = *first->region;
-	const struct sim_thread *threads = first->thread->warp->lanes;
+	const struct sim_thread *thread = first->thread;
 	const bool *is_variable =
 		region.kind == SIM_STATIC_SHARED ?
 			first->thread->grid->checks->is_variable :
@@ -153,20 +153,24 @@ static uint32_t pass_usual_loads(const struct sim_touch *first, uint32_t lanes,
 	uint32_t shadow = first->thread->function->shadow,
 		 last = first->size - 1;
 	const uint8_t *set = shadow ? sim_set_bits_of(first) : NULL;
+	/* The lanes have their frames in the same rows. */
+	const uint64_t *a = &SLOT(thread, insn.a) - thread->lane;
+	const uint64_t *unset_a = sim_unset_bits(thread, insn.a) - thread->lane;
+	uint64_t *unset_d = sim_unset_bits(thread, insn.d) - thread->lane;
+	uint64_t *unset_c = sim_unset_bits(thread, insn.c) - thread->lane;
 
 	for_each_lane(lane, lanes) {
-		uint64_t *r = threads[lane].r;
-		uint64_t at = offsets[lane] = r[insn.a] + insn.b - region.base;
+		uint64_t at = offsets[lane] = a[lane] + insn.b - region.base;
 
 		if (at >= region.readable || last >= region.readable - at ||
 		    (at + region.base) & last ||
 		    (is_variable &&
 		     !(is_variable[at] && is_variable[at + last])) ||
-		    (shadow && r[SIM_MAX(insn.a, 0) + shadow]) ||
+		    (shadow && unset_a[lane]) ||
 		    (set && !is_all_set(set + at, last + 1)))
 			lanes &= ~(1U << lane);
 		else if (shadow)
-			r[insn.d + shadow] = r[insn.c + shadow] = 0;
+			unset_d[lane] = unset_c[lane] = 0;
 	}
 	return lanes;
 }
@@ -185,12 +189,13 @@ static uint32_t check_usual_loads(const struct sim_touch *first, uint32_t lanes)
 void sim_check_plain(struct sim_warp *warp, uint32_t lanes,
 		     const struct sim_insn *insn)
 {
-	bool writes = insn->op == SIM_OP_STORE128 ||
-		      (insn->op >= SIM_OP_STORE8 && insn->op <= SIM_OP_STORE64);
-	struct sim_touch touch = { .insn = insn,
-				   .region = insn->region,
-				   .size = insn->access.size,
-				   .traits = writes ? SIM_WRITES : 0 };
+	bool writes = sim_is_plain_store(insn);
+	struct sim_touch touch = {
+		.insn = insn,
+		.region = warp->block->executor->last_regions[insn->site],
+		.size = insn->access.size,
+		.traits = writes ? SIM_WRITES : 0
+	};
 
 	/* A stale guess only costs the loop another turn. */
 	if (insn->access.is_guess)
@@ -199,7 +204,7 @@ void sim_check_plain(struct sim_warp *warp, uint32_t lanes,
 		touch.traits |= SIM_STRONG | (writes ? 0 : SIM_OBSERVES);
 	while (lanes && !warp->block->grid->machine->fault) {
 		touch.thread = &warp->lanes[__builtin_ctz(lanes)];
-		touch.address = touch.thread->r[insn->a] + insn->b;
+		touch.address = SLOT(touch.thread, insn->a) + insn->b;
 		touch.lanes = lanes & -lanes;
 		if (!locate(&touch))
 			return;
@@ -233,9 +238,9 @@ static unsigned int strong_traits(const struct sim_touch *touch, bool reads)
 void sim_check_ordered(struct sim_thread *thread,
 		       const struct sim_region *region, bool writes)
 {
-	const struct sim_insn *insn = thread->pc;
+	const struct sim_insn *insn = sim_pc(thread);
 	struct sim_touch touch =
-		touch_of(thread, region, thread->r[insn->a] + insn->b,
+		touch_of(thread, region, SLOT(thread, insn->a) + insn->b,
 			 insn->access.size);
 
 	touch.traits =
@@ -247,12 +252,12 @@ void sim_check_atomic(struct sim_thread *thread,
 		      const struct sim_region *region, uint64_t old,
 		      uint64_t value)
 {
-	const struct sim_insn *insn = thread->pc;
+	const struct sim_insn *insn = sim_pc(thread);
 	const struct sim_mnemonic *mnemonic = insn->mnemonic;
-	struct sim_touch touch = touch_of(thread, region, thread->r[insn->a],
+	struct sim_touch touch = touch_of(thread, region, SLOT(thread, insn->a),
 					  sim_type_size(mnemonic->type));
 	bool failed = HAS(mnemonic, cas) && old == value &&
-		      sim_extend(old ^ thread->r[insn->b], mnemonic->type);
+		      sim_extend(old ^ SLOT(thread, insn->b), mnemonic->type);
 
 	touch.traits = strong_traits(&touch, true) | SIM_ATOMIC |
 		       (failed ? 0 : SIM_WRITES);
@@ -284,11 +289,12 @@ void sim_check_peek(struct sim_thread *thread, const struct sim_region *region,
 /* Unset bits are not followed through matrices. */
 void sim_check_row(struct sim_thread *thread, unsigned int size, bool writes)
 {
-	uint64_t address = thread->r[thread->pc->a];
-	struct sim_touch touch = touch_of(
-		thread,
-		sim_region_for(thread, address, thread->pc->mnemonic->space),
-		address, size);
+	uint64_t address = SLOT(thread, sim_pc(thread)->a);
+	struct sim_touch touch =
+		touch_of(thread,
+			 sim_region_for(thread, address,
+					sim_pc(thread)->mnemonic->space),
+			 address, size);
 
 	touch.traits = writes ? SIM_WRITES : 0;
 	check_place(&touch, false);

@@ -15,20 +15,21 @@ static void report(struct sim_thread *waiter, struct sim_thread *other,
 {
 	struct sim_party parties[2];
 
-	if (sim_count_again(waiter, SIM_CHECK_SYNC, waiter->pc, other->pc))
+	if (sim_count_again(waiter, SIM_CHECK_SYNC, sim_pc(waiter),
+			    sim_pc(other)))
 		return;
-	parties[0] = sim_party_now("barrier", waiter, waiter->pc);
-	parties[1] = sim_party_now(role, other, other->pc);
+	parties[0] = sim_party_now("barrier", waiter, sim_pc(waiter));
+	parties[1] = sim_party_now(role, other, sim_pc(other));
 	sim_report(waiter, SIM_CHECK_SYNC, parties, 2, "%s", message);
 	sim_release_party(&parties[1]);
 }
 
 static bool agree(struct sim_thread *first, struct sim_thread *other)
 {
-	if (first->pc != other->pc)
+	if (sim_pc(first) != sim_pc(other))
 		report(first, other, "other barrier",
 		       "threads of a block meet at different barriers");
-	return first->pc == other->pc;
+	return sim_pc(first) == sim_pc(other);
 }
 
 /*
@@ -43,7 +44,7 @@ static void compare_places(struct sim_warp *warp, uint32_t lanes,
 	for_each_lane(lane, lanes)
 		if (!agree(first, &warp->lanes[lane]))
 			break;
-	if (U32(first->r[first->pc->b]) ||
+	if (U32(SLOT(first, sim_pc(first)->b)) ||
 	    first->grid->launch.kernel->program->oldest_target < 70)
 		return;
 	if (*first_of_block)
@@ -58,9 +59,9 @@ void sim_check_arrival(struct sim_warp *warp, uint32_t lanes,
 	const struct sim_thread *first = &warp->lanes[__builtin_ctz(lanes)];
 
 	if (sim_checks(first, SIM_CHECK_RACE) &&
-	    HAS(first->pc->mnemonic, arrive))
+	    HAS(sim_pc(first)->mnemonic, arrive))
 		sim_order_arrival(warp, lanes, barrier);
-	if (sim_checks(first, SIM_CHECK_SYNC) && is_aligned(first->pc))
+	if (sim_checks(first, SIM_CHECK_SYNC) && is_aligned(sim_pc(first)))
 		compare_places(warp, lanes,
 			       &warp->block->checks->first_at[barrier]);
 }

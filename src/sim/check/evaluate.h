@@ -6,11 +6,6 @@
 
 #define SIM_OPERANDS 4
 
-static inline bool sim_is_pure(const struct sim_insn *insn)
-{
-	return insn->op < SIM_OP_LOAD_U8 || insn->op == SIM_OP_COMPUTE;
-}
-
 /* Of a pure instruction, from the values of a, b, c and e. */
 uint64_t sim_evaluate(const struct sim_insn *insn,
 		      const uint64_t operands[SIM_OPERANDS]);

@@ -375,7 +375,7 @@ static unsigned int check_of(CUresult fault)
 void sim_record_fault(const struct sim_thread *thread, CUresult result,
 		      const char *message)
 {
-	struct sim_party party = sim_party_now("fault", thread, thread->pc);
+	struct sim_party party = sim_party_now("fault", thread, sim_pc(thread));
 
 	record(&(struct report){ thread, check_of(result), &party, NULL,
 				 message, "" },

@@ -70,7 +70,7 @@ bool sim_start_block_checks(struct sim_block *block)
 	block->checks = checks;
 	if (!checks)
 		return false;
-	checks->serial = grid->blocks_started;
+	checks->serial = block->index;
 	checks->clock = checks->batch = 1;
 	for (uint32_t i = 0; i < grid->block_threads; i++)
 		block->threads[i].checks = &checks->threads[i];

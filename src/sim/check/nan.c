@@ -83,9 +83,8 @@ enum sim_stop sim_probe_float(struct sim_thread *thread,
 			      const struct sim_insn *probe)
 {
 	const struct sim_insn *insn = probe + probe->a;
-	const uint64_t *r = thread->r;
-	uint64_t operands[] = { r[insn->a], r[insn->b], r[insn->c],
-				r[insn->e] };
+	uint64_t operands[] = { SLOT(thread, insn->a), SLOT(thread, insn->b),
+				SLOT(thread, insn->c), SLOT(thread, insn->e) };
 
 	judge(thread, insn, sim_evaluate(insn, operands), operands,
 	      insn->c ? 3 :
@@ -97,14 +96,14 @@ enum sim_stop sim_probe_float(struct sim_thread *thread,
 void sim_check_float_atomic(struct sim_thread *thread, uint64_t old,
 			    uint64_t value)
 {
-	judge(thread, thread->pc, value,
-	      (uint64_t[]){ old, thread->r[thread->pc->b] }, 2);
+	judge(thread, sim_pc(thread), value,
+	      (uint64_t[]){ old, SLOT(thread, sim_pc(thread)->b) }, 2);
 }
 
 void sim_check_sum(struct sim_thread *thread, uint64_t sum, const double *a,
 		   const double *b, double c)
 {
-	const struct sim_mnemonic *mnemonic = thread->pc->mnemonic;
+	const struct sim_mnemonic *mnemonic = sim_pc(thread)->mnemonic;
 	double result;
 
 	if (!sim_checks(thread, SIM_CHECK_NAN))
@@ -113,5 +112,5 @@ void sim_check_sum(struct sim_thread *thread, uint64_t sum, const double *a,
 	if (!isfinite(result) && is_made(thread, result, &c, 1) &&
 	    is_made(thread, result, a, mnemonic->shape.k) &&
 	    is_made(thread, result, b, mnemonic->shape.k))
-		report(thread, thread->pc, result, NULL, 0);
+		report(thread, sim_pc(thread), result, NULL, 0);
 }

@@ -29,17 +29,15 @@ static inline struct sim_epoch sim_epoch_of(const struct sim_warp *warp,
 {
 	const struct sim_block *block = warp->block;
 
-	return (struct sim_epoch){ block->checks->serial,
-				   warp->lanes->special[SIM_WARPID], lanes,
+	return (struct sim_epoch){ block->checks->serial, warp->index, lanes,
 				   block->checks->clock };
 }
 
 /* Those of a thread that are in program order with it. */
 static inline uint32_t sim_own_lanes(const struct sim_thread *thread)
 {
-	return thread->grid->schedule == SIM_LOCKSTEP ?
-		       UINT32_MAX :
-		       thread->special[SIM_LANEMASK_EQ];
+	return thread->grid->schedule == SIM_LOCKSTEP ? UINT32_MAX :
+							1U << thread->lane;
 }
 
 /* Bulk copies are made by one lane of the copy engine for each mbarrier. */

@@ -99,9 +99,10 @@ struct sim_party sim_party_now(const char *role,
 {
 	struct writer writer = { .party.insn = insn };
 	bool in_driver = thread->function->unit->is_runtime;
+	uint32_t id[6];
 
-	if (!start(&writer, role, &thread->special[SIM_TID_X],
-		   &thread->special[SIM_CTAID_X]))
+	sim_identify(thread, id);
+	if (!start(&writer, role, id, id + 3))
 		return finish(&writer);
 	write_frame(&writer, thread->function, insn, !in_driver);
 	for (uint32_t i = 1; i <= SIM_MIN(thread->depth, MOST_CALLERS); i++) {

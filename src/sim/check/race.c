@@ -146,7 +146,7 @@ static uint32_t unordered(const struct visit *visit,
 	if (is_before_barrier(visit, record))
 		return 0;
 	if (record->block == visit->block->serial &&
-	    record->warp == thread->special[SIM_WARPID])
+	    record->warp == thread->warp->index)
 		epoch.lanes &= ~sim_own_lanes(thread);
 	if (epoch.lanes && known)
 		epoch.lanes = sim_unknown_lanes(known, epoch);
@@ -190,8 +190,8 @@ static bool was_observed(const struct visit *visit,
 static bool is_stored_by(const struct sim_thread *thread,
 			 const struct sim_touch *touch, const void *bytes)
 {
-	uint64_t words[] = { thread->r[touch->insn->d],
-			     thread->r[touch->insn->c] };
+	uint64_t words[] = { SLOT(thread, touch->insn->d),
+			     SLOT(thread, touch->insn->c) };
 
 	return !memcmp(words, bytes, touch->size);
 }
@@ -220,7 +220,7 @@ static bool changes_nothing(const struct visit *visit,
 	other = &touch->thread->warp->lanes[__builtin_ctz(pending)];
 	return is_stored_by(
 		touch->thread, touch,
-		(uint64_t[]){ other->r[insn->d], other->r[insn->c] });
+		(uint64_t[]){ SLOT(other, insn->d), SLOT(other, insn->c) });
 }
 
 static const char *name_of(const struct sim_record *record)
@@ -610,7 +610,7 @@ void sim_check_landing(struct sim_thread *thread, const uint8_t *to,
 {
 	const struct sim_block *block = thread->warp->block;
 	struct sim_record *records = thread->grid->checks->records;
-	uint32_t lane = thread->special[SIM_LANEMASK_EQ];
+	uint32_t lane = 1U << thread->lane;
 
 	if (!sim_checks(thread, SIM_CHECK_RACE))
 		return;
@@ -619,7 +619,7 @@ void sim_check_landing(struct sim_thread *thread, const uint8_t *to,
 		for (uint32_t i = block->checks->histories[word].writes; i;
 		     i = records[i].next) {
 			if (!(records[i].traits & SIM_IN_FLIGHT) ||
-			    records[i].warp != thread->special[SIM_WARPID] ||
+			    records[i].warp != thread->warp->index ||
 			    !(records[i].lanes & lane))
 				continue;
 			records[i].traits &= ~SIM_IN_FLIGHT;

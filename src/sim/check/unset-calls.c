@@ -2,10 +2,10 @@
 #include "src/sim/check/check.h"
 #include "src/sim/check/unset.h"
 
-/* A slot, and the function whose frame it is in. */
+/* A slot, and how far its unset bits are from it. */
 struct held {
 	uint64_t *slot;
-	uint32_t shadow;
+	size_t shadow; /* in words */
 };
 
 static void pass(struct held to, struct held from)
@@ -16,8 +16,9 @@ static void pass(struct held to, struct held from)
 
 static struct held in_callee(const struct sim_thread *thread, uint32_t index)
 {
-	return (struct held){ &thread->r[SIM_FIRST_RESULT_SLOT + index],
-			      thread->function->shadow };
+	return (struct held){ &SLOT(thread, SIM_FIRST_RESULT_SLOT + index),
+			      (size_t)thread->function->shadow *
+				      thread->stride };
 }
 
 /* Of the call's results and then its arguments. */
@@ -27,8 +28,8 @@ static struct held in_caller(const struct sim_thread *thread, uint32_t index)
 	sim_slot slot = frame->call->call->slots[index];
 
 	return (struct held){
-		&thread->slots[frame->registers + SIM_MAX(slot, 0)],
-		frame->function->shadow
+		&SLOT(thread, SIM_MAX(slot, 0) - (sim_slot)frame->distance),
+		(size_t)frame->function->shadow * thread->stride
 	};
 }
 
@@ -43,8 +44,8 @@ enum sim_stop sim_probe_entry(struct sim_thread *thread,
 	sim_check_new_stack(thread, thread->stack_used - function->local_size);
 	if (!thread->depth)
 		return SIM_GO_ON;
-	memset(sim_unset_bits(thread, 0), 0,
-	       function->shadow * sizeof(*thread->r));
+	for (uint32_t slot = 0; slot < function->shadow; slot++)
+		*sim_unset_bits(thread, slot) = 0;
 	call = thread->frames[thread->depth - 1].call->call;
 	for (uint32_t i = 0;
 	     i < SIM_MIN(call->argument_count, function->param_slots); i++)

@@ -86,7 +86,7 @@ static uint64_t follow_operation(struct sim_thread *thread,
 	uint64_t values[SIM_OPERANDS], unset[SIM_OPERANDS], origin = 0;
 
 	for (int i = 0; i < SIM_OPERANDS; i++) {
-		values[i] = thread->r[slots[i]];
+		values[i] = SLOT(thread, slots[i]);
 		unset[i] = *sim_unset_bits(thread, slots[i]);
 	}
 	if (insn->op == SIM_OP_SELECT && !unset[2])
@@ -129,21 +129,22 @@ void sim_check_shuffle(struct sim_warp *warp, uint32_t lanes,
 
 		if (lanes >> sources[lane] & 1) {
 			unset[lane] =
-				U32(*sim_unset_bits(source, source->pc->a));
-			origins[lane] = *sim_origin_of(source, source->pc->a);
+				U32(*sim_unset_bits(source, sim_pc(source)->a));
+			origins[lane] =
+				*sim_origin_of(source, sim_pc(source)->a);
 		} else {
 			unset[lane] = UINT32_MAX;
 			origins[lane] =
-				SIM_ORIGIN_STEP * sim_note_origin(thread,
-								  thread->pc,
-								  NULL) +
+				SIM_ORIGIN_STEP *
+					sim_note_origin(thread, sim_pc(thread),
+							NULL) +
 				SIM_WAS_COMPUTED;
 		}
 	}
 	for_each_lane(lane, lanes) {
 		const struct sim_thread *thread = &warp->lanes[lane];
 
-		*sim_unset_bits(thread, thread->pc->d) = unset[lane];
-		*sim_origin_of(thread, thread->pc->d) = origins[lane];
+		*sim_unset_bits(thread, sim_pc(thread)->d) = unset[lane];
+		*sim_origin_of(thread, sim_pc(thread)->d) = origins[lane];
 	}
 }

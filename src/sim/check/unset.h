@@ -20,14 +20,15 @@ enum {
 static inline uint64_t *sim_unset_bits(const struct sim_thread *thread,
 				       sim_slot slot)
 {
-	return &thread->r[SIM_MAX(slot, 0) + thread->function->shadow];
+	return &SLOT(thread, SIM_MAX(slot, 0) + thread->function->shadow);
 }
 
 /* It is valid only while some bit is unset. */
 static inline uint64_t *sim_origin_of(const struct sim_thread *thread,
 				      sim_slot slot)
 {
-	return sim_unset_bits(thread, slot) + thread->function->shadow;
+	return sim_unset_bits(thread,
+			      SIM_MAX(slot, 0) + thread->function->shadow);
 }
 
 /* unset-values.c */

@@ -202,7 +202,7 @@ static void lower_guarded(struct sim_decoder *decoder, sim_slot guard,
 	lower(decoder);
 	if (decoder->parser.status)
 		return;
-	decoder->code[jump].op = decoder->code[jump].fused_op = op;
+	decoder->code[jump].op = op;
 	decoder->code[jump].a = guard;
 	decoder->code[jump].b = decoder->length;
 }

@@ -77,6 +77,7 @@ struct sim_decoder {
 	sim_slot temporaries[SIM_MAX_TEMPORARIES];
 	unsigned int temporaries_used;
 	sim_slot carry, fragments;
+	int fragment_count;
 };
 
 /* A register, and how many bytes it is wide. */
@@ -110,6 +111,12 @@ void sim_read_location(struct sim_decoder *decoder);
  * resolved. Takes and returns the index at which the function starts.
  */
 size_t sim_add_probes(struct sim_decoder *decoder, size_t start);
+
+/* streamline.c: likewise, makes the code quicker to run. */
+size_t sim_streamline(struct sim_decoder *decoder, size_t start);
+
+/* fuse.c: gives each instruction of finished code its handler. */
+void sim_fuse(struct sim_decoder *decoder);
 
 /* frame.c */
 void *sim_scratch(struct sim_decoder *decoder, size_t size);

@@ -21,7 +21,7 @@ struct sim_insn *sim_emit(struct sim_decoder *decoder, enum sim_op op,
 		return &decoder->discarded;
 	}
 	*place = decoder->place;
-	insn->op = insn->fused_op = op;
+	insn->op = op;
 	insn->d = d;
 	insn->a = a;
 	insn->b = b;

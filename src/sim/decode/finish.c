@@ -15,18 +15,6 @@ static void resolve_labels(struct sim_decoder *decoder)
 	}
 }
 
-static bool is_comparison(enum sim_op op)
-{
-	switch (op) {
-#define X(name, ...) case SIM_OP_##name:
-		SIM_COMPARISONS(X)
-#undef X
-		return true;
-	default:
-		return false;
-	}
-}
-
 static void link_jumps(struct sim_function *function)
 {
 	const struct sim_place *places = function->places;
@@ -34,14 +22,14 @@ static void link_jumps(struct sim_function *function)
 	for (size_t i = 0; i < function->length; i++) {
 		struct sim_insn *insn = &function->code[i];
 
+		function->may_wait |=
+			insn->op == SIM_OP_CALL || insn->op == SIM_OP_EFFECT;
 		if (insn->op == SIM_OP_RETURN)
 			insn->e = places[i].ordinal + 1;
-		if (insn->op < SIM_OP_JUMP || insn->op > SIM_OP_JUMP_UNLESS)
+		if (!sim_is_jump(insn))
 			continue;
 		insn->target = &function->code[insn->b];
 		insn->e = places[i].ordinal + 1 - places[insn->b].ordinal;
-		if (i && is_comparison(insn[-1].op) && insn[-1].d == insn->a)
-			insn[-1].fused_op += insn->op - SIM_OP_JUMP;
 	}
 }
 
@@ -78,6 +66,8 @@ void sim_finish_function(struct sim_decoder *decoder)
 	resolve_labels(decoder);
 	if (decoder->program->checks && !decoder->parser.status)
 		start = sim_add_probes(decoder, start);
+	if (decoder->program->is_streamlined && !decoder->parser.status)
+		start = sim_streamline(decoder, start);
 	if (decoder->parser.status)
 		return;
 	count = decoder->constant_count;
@@ -85,11 +75,11 @@ void sim_finish_function(struct sim_decoder *decoder)
 			      decoder->length * sizeof(*decoder->code));
 	function->places = keep(decoder, decoder->places,
 				decoder->length * sizeof(*decoder->places));
-	function->constants = ptx_allocated(
-		&decoder->parser,
-		sim_program_alloc(decoder->program,
-				  SIM_MAX(count, SIM_FEW_CONSTANTS) *
-					  sizeof(uint64_t)));
+	function->constants =
+		ptx_allocated(&decoder->parser,
+			      sim_program_alloc(decoder->program,
+						(count + SIM_FEW_CONSTANTS) *
+							sizeof(uint64_t)));
 	if (decoder->parser.status)
 		return;
 	for (size_t i = 0; i < count; i++)
@@ -98,4 +88,5 @@ void sim_finish_function(struct sim_decoder *decoder)
 	function->length = decoder->length;
 	function->entry = &function->code[start];
 	link_jumps(function);
+	sim_fuse(decoder);
 }

@@ -21,9 +21,11 @@ struct fragment {
 
 static sim_slot slots_of(struct sim_decoder *decoder, enum part part)
 {
-	if (!decoder->fragments)
+	if (!decoder->fragments) {
+		decoder->fragment_count = PART_COUNT * SIM_MAX_FRAGMENT;
 		decoder->fragments =
-			sim_new_slots(decoder, PART_COUNT * SIM_MAX_FRAGMENT);
+			sim_new_slots(decoder, decoder->fragment_count);
+	}
 	return decoder->fragments + part * SIM_MAX_FRAGMENT;
 }
 

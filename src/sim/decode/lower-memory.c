@@ -8,9 +8,6 @@ struct vector {
 	enum ptx_type type;
 };
 
-/* An instruction's first access always takes the slow path. */
-static const struct sim_region nowhere;
-
 static struct vector vector_of(struct sim_decoder *decoder)
 {
 	const struct sim_mnemonic *mnemonic = decoder->mnemonic;
@@ -174,7 +171,7 @@ static void emit_access(struct sim_decoder *decoder, enum sim_op op,
 	if (op == SIM_OP_EFFECT)
 		insn->mnemonic = decoder->mnemonic;
 	else
-		insn->region = &nowhere;
+		insn->site = decoder->program->site_count++;
 }
 
 static enum sim_op load_op(struct sim_access access)

@@ -36,27 +36,10 @@ struct rewriter {
 	sim_slot shadow;
 };
 
-static bool is_jump(const struct sim_insn *insn)
-{
-	return insn->op >= SIM_OP_JUMP && insn->op <= SIM_OP_JUMP_UNLESS;
-}
-
-static bool is_plain_access(const struct sim_insn *insn)
-{
-	return insn->op >= SIM_OP_LOAD_U8 && insn->op <= SIM_OP_STORE128;
-}
-
-static bool has_effect(const struct sim_insn *insn, sim_effect *effect)
-{
-	return insn->op == SIM_OP_EFFECT &&
-	       insn->mnemonic->form->effect == effect;
-}
-
 static bool is_store(const struct sim_insn *insn)
 {
-	return (insn->op >= SIM_OP_STORE8 && insn->op <= SIM_OP_STORE64) ||
-	       insn->op == SIM_OP_STORE128 ||
-	       has_effect(insn, sim_ordered_store);
+	return sim_is_plain_store(insn) ||
+	       sim_has_effect(insn, sim_ordered_store);
 }
 
 static void note_read(const struct rewriter *rewriter, sim_slot slot)
@@ -80,7 +63,7 @@ static void find_reads(const struct rewriter *rewriter)
 			note_read(rewriter, insn->a);
 		if (is_store(insn))
 			note_read(rewriter, insn->d);
-		if (!is_plain_access(insn) && !is_jump(insn)) {
+		if (!sim_is_plain_access(insn) && !sim_is_jump(insn)) {
 			note_read(rewriter, insn->b);
 			note_read(rewriter, insn->e);
 		}
@@ -102,12 +85,12 @@ static bool is_among(sim_slot slot, const sim_slot *slots, size_t count)
 /* The operand that tests a value: a branch's, or what a CAS compares with. */
 static sim_slot branch_operand(const struct sim_insn *insn)
 {
-	return is_jump(insn) ? insn->a : 0;
+	return sim_is_jump(insn) ? insn->a : 0;
 }
 
 static sim_slot cas_operand(const struct sim_insn *insn)
 {
-	return has_effect(insn, sim_atomic) && HAS(insn->mnemonic, cas) ?
+	return sim_has_effect(insn, sim_atomic) && HAS(insn->mnemonic, cas) ?
 		       insn->b :
 		       0;
 }
@@ -136,10 +119,10 @@ static bool cannot_signal(const struct rewriter *rewriter, size_t index)
 {
 	const struct sim_insn *insn = &rewriter->code[index];
 
-	if (has_effect(insn, sim_atomic))
+	if (sim_has_effect(insn, sim_atomic))
 		return insn->mnemonic->form->operands[0] == '-' ||
 		       !rewriter->is_read[insn->d];
-	return has_effect(insn, sim_ordered_load) &&
+	return sim_has_effect(insn, sim_ordered_load) &&
 	       HAS(insn->mnemonic, volatile) &&
 	       !reaches(rewriter, index, TO_BRANCH, branch_operand);
 }
@@ -159,8 +142,8 @@ static bool is_old_signal(const struct rewriter *rewriter, size_t index)
 		index += step;
 		if (index >= rewriter->length)
 			return false;
-		if (!sim_is_pure(&code[index]) && !is_jump(&code[index]))
-			return has_effect(&code[index], sim_fence);
+		if (!sim_is_pure(&code[index]) && !sim_is_jump(&code[index]))
+			return sim_has_effect(&code[index], sim_fence);
 	}
 	return false;
 }
@@ -227,7 +210,7 @@ static bool makes_floats(const struct sim_insn *insn)
 /* Nothing can be wrong with a kernel's parameter or a constant. */
 static bool is_read_only(const struct sim_insn *insn)
 {
-	return is_plain_access(insn) && !is_store(insn) &&
+	return sim_is_plain_access(insn) && !is_store(insn) &&
 	       (insn->access.space == PTX_PARAM ||
 		insn->access.space == PTX_CONST);
 }
@@ -241,7 +224,7 @@ static void emit_before(const struct rewriter *rewriter,
 	/* Its operand is how far ahead the instruction is. */
 	if (decoder->program->checks & SIM_CHECK_NAN && makes_floats(insn))
 		emit_probe(rewriter, &sim_probe_float_mnemonic, 1 + follows);
-	if (is_plain_access(insn) && !is_read_only(insn) &&
+	if (sim_is_plain_access(insn) && !is_read_only(insn) &&
 	    decoder->program->checks &
 		    (SIM_CHECK_MEMORY | SIM_CHECK_RACE | SIM_CHECK_INIT))
 		sim_emit(rewriter->decoder, SIM_OP_PROBE, 0, 0, 0);
@@ -262,8 +245,8 @@ static bool follows_unset_itself(const struct sim_insn *insn)
 	if (insn->op == SIM_OP_COLLECTIVE)
 		return insn->mnemonic->form->collective == sim_shuffle;
 	return sim_is_pure(insn) ||
-	       (is_plain_access(insn) && !is_read_only(insn)) ||
-	       has_effect(insn, sim_ordered_load) || is_store(insn);
+	       (sim_is_plain_access(insn) && !is_read_only(insn)) ||
+	       sim_has_effect(insn, sim_ordered_load) || is_store(insn);
 }
 
 static void rewrite(const struct rewriter *rewriter, size_t index)
@@ -272,10 +255,10 @@ static void rewrite(const struct rewriter *rewriter, size_t index)
 
 	if (cannot_signal(rewriter, index))
 		mark_cannot_signal(rewriter->decoder, &insn);
-	if (is_plain_access(&insn) && !is_store(&insn))
+	if (sim_is_plain_access(&insn) && !is_store(&insn))
 		insn.access.is_guess =
 			reaches(rewriter, index, TO_CAS, cas_operand);
-	if (is_plain_access(&insn))
+	if (sim_is_plain_access(&insn))
 		insn.access.is_signal = is_old_signal(rewriter, index);
 	emit_before(rewriter, &insn);
 	*sim_emit(rewriter->decoder, insn.op, 0, 0, 0) = insn;
@@ -304,7 +287,7 @@ static size_t rewrite_all(const struct rewriter *rewriter,
 		rewrite(rewriter, i);
 	}
 	for (size_t i = 0; i < decoder->length && !decoder->parser.status; i++)
-		if (is_jump(&decoder->code[i]))
+		if (sim_is_jump(&decoder->code[i]))
 			decoder->code[i].b = moved[decoder->code[i].b];
 	return entry;
 }

@@ -60,6 +60,9 @@ CUresult sim_build_module(CUcontext context, const struct sim_image *image,
 	module->program.owner = &context->machine;
 	module->program.managed = image->managed;
 	module->program.checks = context->machine.checks;
+	module->program.is_streamlined =
+		!context->machine.checks && !sim_driver.settings.stats_file &&
+		sim_driver.settings.interpreter != SIM_PLAIN;
 	module->program.arch = sim_driver.settings.arch;
 	module->program.newest_version = sim_driver.settings.newest_ptx;
 	module->program.memory_limit = sim_free_memory(context);

@@ -114,7 +114,7 @@ static void finish_first(CUstream stream)
 			alert((CUcontext)each);
 	}
 	stream->first = work->next;
-	stream->context->machine.progress++;
+	stream->context->machine.lead.progress++;
 	release_work(work);
 	free(work);
 	pthread_cond_broadcast(&sim_driver.work_done);
@@ -239,11 +239,11 @@ static uint64_t run_kernels(CUcontext context)
 		    needs_attention(context) ||
 		    (context->is_busy && sim_is_interrupted()))
 			return 0;
-		if (machine->worked) {
+		if (machine->lead.worked) {
 			idle_since = 0;
 			continue;
 		}
-		now = sim_now(machine);
+		now = sim_now(&machine->lead);
 		if (wake > now + SHORTEST_SLEEP)
 			return wake;
 		if (!idle_since)
@@ -316,6 +316,7 @@ static void *work_loop(void *argument)
 	}
 	set_busy(context, false);
 	pthread_mutex_unlock(&sim_driver.lock);
+	sim_dismiss_crew(&context->machine);
 	return NULL;
 }
 

@@ -94,7 +94,7 @@ static bool locate(struct sim_thread *thread, struct target *target,
 static bool locate_operand(struct sim_thread *thread, struct target *target,
 			   const struct sim_insn *insn, enum intent intent)
 {
-	target->address = thread->r[insn->a] + insn->b;
+	target->address = sim_address_of(thread, insn);
 	target->size = insn->access.size;
 	return locate(thread, target, insn->access.space, intent);
 }
@@ -171,9 +171,9 @@ static uint64_t plain_read(struct sim_thread *thread,
 	struct sim_piece piece = piece_of(target, word);
 
 	if (!word && piece.mapped)
-		thread->grid->counts.mapped_loads++;
+		SIM_COUNT(thread, mapped_loads, 1);
 	else if (!word && is_global(target->region))
-		thread->grid->counts.device_loads++;
+		SIM_COUNT(thread, device_loads, 1);
 	return is_weak(thread, target) ? sim_weak_load(thread, piece) :
 					 read_piece(piece);
 }
@@ -184,25 +184,47 @@ static void deliver(struct sim_thread *thread, const struct sim_insn *insn,
 	if (insn->access.is_signed)
 		value = sim_extend(value,
 				   PTX_S8 + __builtin_ctz(insn->access.size));
-	thread->r[word ? insn->c : insn->d] = value;
+	SLOT(thread, word ? insn->c : insn->d) = value;
 }
 
 /* Lets the instruction go straight to the region, unless it is watched. */
-static void remember(const struct sim_thread *thread, struct sim_insn *insn,
-		     const struct target *target)
+static void remember(const struct sim_thread *thread,
+		     const struct sim_insn *insn, const struct target *target)
 {
 	const struct sim_region *region = target->region;
 
 	if (is_weak(thread, target) ||
-	    (thread->grid->machine->settings->stats_file &&
-	     is_global(region)) ||
+	    (thread->grid->counts && is_global(region)) ||
 	    (region->kind == SIM_REGISTERED &&
 	     (region->base | region->size) % target->size))
 		return;
-	insn->region = region;
+	sim_executor_of(thread)->last_regions[insn->site] = region;
 }
 
-bool sim_load(struct sim_thread *thread, struct sim_insn *insn)
+bool sim_find_usual_region(struct sim_thread *thread,
+			   const struct sim_insn *insn, uint64_t address)
+{
+	struct sim_executor *executor = sim_executor_of(thread);
+	bool writes = sim_is_plain_store(insn);
+	const struct sim_region *region;
+
+	if (!insn->access.space && sim_space_of_window(address) == PTX_LOCAL) {
+		region = &sim_window_of(executor, SIM_STACK)[1];
+	} else {
+		if (address < SIM_DEVICE_BASE || thread->grid->weak ||
+		    (insn->access.space && insn->access.space != PTX_GLOBAL))
+			return false;
+		region = sim_find_region(address);
+		if (!region || region->owner != executor->machine ||
+		    region->kind == SIM_CONST_VARIABLE)
+			return false;
+	}
+	executor->last_regions[insn->site] = region;
+	return sim_is_within(sim_bound(region, writes), address - region->base,
+			     insn->access.size, writes);
+}
+
+bool sim_load(struct sim_thread *thread, const struct sim_insn *insn)
 {
 	struct target target;
 
@@ -258,15 +280,15 @@ static bool weak_write(struct sim_thread *thread, const struct target *target,
 	return !rival;
 }
 
-bool sim_store(struct sim_thread *thread, struct sim_insn *insn)
+bool sim_store(struct sim_thread *thread, const struct sim_insn *insn)
 {
 	struct target target;
 
 	if (!locate_operand(thread, &target, insn, STORE))
 		return false;
-	thread->grid->counts.mapped_stores += sim_is_mapped(target.region);
+	SIM_COUNT(thread, mapped_stores, sim_is_mapped(target.region));
 	for (unsigned int word = 0; word < word_count(&target); word++) {
-		uint64_t value = thread->r[word ? insn->c : insn->d];
+		uint64_t value = SLOT(thread, word ? insn->c : insn->d);
 
 		if (!is_weak(thread, &target))
 			write_piece(piece_of(&target, word), value);
@@ -285,8 +307,9 @@ static void fence(struct sim_thread *thread,
 		sim_weak_acquire(thread, sim_scope_of(mnemonic));
 	if (thread->grid->weak && !HAS(mnemonic, acquire))
 		sim_weak_release(thread, sim_scope_of(mnemonic));
-	/* Pairs with the host application's own atomics and fences. */
-	if (HAS(mnemonic, sys))
+	/* Pairs with those of the host application, and of other executors. */
+	if (HAS(mnemonic, sys) ||
+	    (thread->grid->is_shared && !HAS(mnemonic, cta)))
 		__atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 
@@ -311,8 +334,8 @@ static struct sim_piece settled_piece(struct sim_thread *thread,
 
 static void note_progress(struct sim_thread *thread)
 {
-	thread->grid->machine->progress++;
-	thread->grid->machine->worked = true;
+	sim_executor_of(thread)->progress++;
+	sim_executor_of(thread)->worked = true;
 	thread->poll.insn = NULL;
 }
 
@@ -330,7 +353,7 @@ static enum sim_stop note_poll(struct sim_thread *thread,
 	if (poll->insn == insn && poll->address == target->address &&
 	    poll->value == value)
 		return from_host ? SIM_POLLED_HOST : SIM_POLLED_DEVICE;
-	thread->grid->machine->progress += from_host;
+	sim_executor_of(thread)->progress += from_host;
 	*poll = (struct sim_wait){ insn, target->address, value, 0 };
 	return thread->grid->weak && !from_host ? SIM_PREEMPTED : SIM_GO_ON;
 }
@@ -344,13 +367,13 @@ enum sim_stop sim_ordered_load(struct sim_thread *thread,
 		return SIM_FAULTED;
 	if (thread->checks)
 		sim_check_ordered(thread, target.region, false);
-	thread->grid->counts.mapped_polls += sim_is_mapped(target.region);
+	SIM_COUNT(thread, mapped_polls, sim_is_mapped(target.region));
 	for (unsigned int word = 0; word < word_count(&target); word++)
 		deliver(thread, insn, word,
 			read_piece(settled_piece(thread, &target, word)));
 	if (HAS(insn->mnemonic, acquire))
 		fence(thread, insn->mnemonic);
-	return note_poll(thread, insn, &target, thread->r[insn->d]);
+	return note_poll(thread, insn, &target, SLOT(thread, insn->d));
 }
 
 enum sim_stop sim_ordered_store(struct sim_thread *thread,
@@ -362,12 +385,12 @@ enum sim_stop sim_ordered_store(struct sim_thread *thread,
 		return SIM_FAULTED;
 	if (thread->checks)
 		sim_check_ordered(thread, target.region, true);
-	thread->grid->counts.mapped_stores += sim_is_mapped(target.region);
+	SIM_COUNT(thread, mapped_stores, sim_is_mapped(target.region));
 	if (HAS(insn->mnemonic, release))
 		fence(thread, insn->mnemonic);
 	for (unsigned int word = 0; word < word_count(&target); word++)
 		write_piece(settled_piece(thread, &target, word),
-			    thread->r[word ? insn->c : insn->d]);
+			    SLOT(thread, word ? insn->c : insn->d));
 	if (target.region->kind != SIM_STACK)
 		note_progress(thread);
 	return SIM_GO_ON;
@@ -425,7 +448,7 @@ static bool may_be_atomic(struct sim_thread *thread,
 
 /*
  * Fails if another host thread changed the piece since it held @old: another
- * context's worker, the application in managed memory, or a copy. None of them
+ * executor, the application in managed memory, or a copy. None of them
  * can reach shared memory.
  */
 static bool commit(const struct target *target, struct sim_piece piece,
@@ -440,10 +463,10 @@ static bool commit(const struct target *target, struct sim_piece piece,
 enum sim_stop sim_atomic(struct sim_thread *thread, const struct sim_insn *insn)
 {
 	const struct sim_mnemonic *mnemonic = insn->mnemonic;
-	struct target target = { .address = thread->r[insn->a],
+	struct target target = { .address = SLOT(thread, insn->a),
 				 .size = sim_type_size(mnemonic->type) };
 	uint64_t mask = sim_low_bits(8 * target.size), old, value;
-	uint64_t operand = thread->r[insn->b] & mask;
+	uint64_t operand = SLOT(thread, insn->b) & mask;
 	struct sim_piece piece;
 
 	if (!locate(thread, &target, mnemonic->space, ATOMIC) ||
@@ -458,12 +481,12 @@ enum sim_stop sim_atomic(struct sim_thread *thread, const struct sim_insn *insn)
 		value = sim_is_float(mnemonic->type) ?
 				updated_float(&target, mnemonic, old, operand) :
 				updated(mnemonic, old, operand,
-					thread->r[insn->c]);
+					SLOT(thread, insn->c));
 		value &= mask;
 	} while (value != old && !commit(&target, piece, old, value));
 	if (thread->checks)
 		sim_check_atomic(thread, target.region, old, value);
-	thread->r[insn->d] = old;
+	SLOT(thread, insn->d) = old;
 	if (value != old) {
 		note_progress(thread);
 		return SIM_GO_ON;
@@ -479,8 +502,8 @@ enum sim_stop sim_atomic(struct sim_thread *thread, const struct sim_insn *insn)
 enum sim_stop sim_check_vector(struct sim_thread *thread,
 			       const struct sim_insn *insn)
 {
-	uint64_t address = thread->r[insn->a];
-	unsigned int size = thread->r[insn->b];
+	uint64_t address = SLOT(thread, insn->a);
+	unsigned int size = SLOT(thread, insn->b);
 	bool misaligned = address % size;
 	char action[64];
 

@@ -98,9 +98,8 @@ static bool prepare(struct sim_thread *thread, struct copy *copy, uint64_t to,
 enum sim_stop sim_begin_copy(struct sim_thread *thread,
 			     const struct sim_insn *insn)
 {
-	const uint64_t *r = thread->r;
-	struct copy copy = { .size = r[insn->c] };
-	uint32_t count = insn->e ? r[insn->e] : copy.size;
+	struct copy copy = { .size = SLOT(thread, insn->c) };
+	uint32_t count = insn->e ? SLOT(thread, insn->e) : copy.size;
 	struct sim_copies *copies;
 
 	if ((copy.size != 4 && copy.size != 8 && copy.size != 16) ||
@@ -108,7 +107,8 @@ enum sim_stop sim_begin_copy(struct sim_thread *thread,
 		return sim_fault(thread, CUDA_ERROR_ILLEGAL_INSTRUCTION,
 				 "cp.async cannot copy %u of %u bytes", count,
 				 copy.size);
-	if (!prepare(thread, &copy, r[insn->a], r[insn->b], count, NULL))
+	if (!prepare(thread, &copy, SLOT(thread, insn->a),
+		     SLOT(thread, insn->b), count, NULL))
 		return SIM_FAULTED;
 	if (!thread->copies)
 		thread->copies = calloc(1, sizeof(*thread->copies));
@@ -141,7 +141,7 @@ enum sim_stop sim_await_copies(struct sim_thread *thread,
 		land_all(thread);
 	while (copies && copies->landed != copies->begun &&
 	       copies->groups - oldest_of(copies)->group >
-		       U32(thread->r[insn->a]))
+		       U32(SLOT(thread, insn->a)))
 		land_oldest(thread);
 	return SIM_GO_ON;
 }
@@ -169,7 +169,7 @@ static union mbarrier *barrier_at(struct sim_thread *thread, uint64_t address,
 static union mbarrier *barrier_of(struct sim_thread *thread,
 				  const struct sim_insn *insn)
 {
-	return barrier_at(thread, thread->r[insn->a], insn->mnemonic->space);
+	return barrier_at(thread, SLOT(thread, insn->a), insn->mnemonic->space);
 }
 
 /* Counts @arrivals, and @bytes more to wait for. That may end the phase. */
@@ -193,7 +193,7 @@ static enum sim_stop update(struct sim_thread *thread, union mbarrier *barrier,
 	}
 	if (thread->grid->weak)
 		sim_weak_arrive(thread);
-	thread->grid->machine->progress++;
+	sim_executor_of(thread)->progress++;
 	return SIM_GO_ON;
 }
 
@@ -201,9 +201,9 @@ static enum sim_stop update(struct sim_thread *thread, union mbarrier *barrier,
 enum sim_stop sim_reset_mbarrier(struct sim_thread *thread,
 				 const struct sim_insn *insn)
 {
-	uint32_t count = thread->r[insn->b];
+	uint32_t count = SLOT(thread, insn->b);
 	union mbarrier *barrier =
-		object_at(thread, thread->r[insn->a], insn->mnemonic->space);
+		object_at(thread, SLOT(thread, insn->a), insn->mnemonic->space);
 
 	if (!barrier)
 		return SIM_FAULTED;
@@ -222,13 +222,13 @@ enum sim_stop sim_arrive_at_mbarrier(struct sim_thread *thread,
 {
 	const struct sim_mnemonic *mnemonic = insn->mnemonic;
 	union mbarrier *barrier = barrier_of(thread, insn);
-	uint32_t b = insn->b ? thread->r[insn->b] : 1;
+	uint32_t b = insn->b ? SLOT(thread, insn->b) : 1;
 	uint32_t arrivals = HAS(mnemonic, expect_tx) ? !!insn->d : b;
 
 	if (!barrier)
 		return SIM_FAULTED;
 	if (insn->d)
-		thread->r[insn->d] = barrier->bits;
+		SLOT(thread, insn->d) = barrier->bits;
 	if (HAS(mnemonic, arrive_drop))
 		barrier->expected -= arrivals;
 	return update(thread, barrier, arrivals,
@@ -240,14 +240,14 @@ enum sim_stop sim_test_mbarrier(struct sim_thread *thread,
 				const struct sim_insn *insn)
 {
 	const union mbarrier *barrier = barrier_of(thread, insn);
-	union mbarrier token = { thread->r[insn->b] };
+	union mbarrier token = { SLOT(thread, insn->b) };
 	bool over;
 
 	if (!barrier)
 		return SIM_FAULTED;
 	over = barrier->phase !=
 	       (HAS(insn->mnemonic, parity) ? token.bits & 1 : token.phase);
-	thread->r[insn->d] = over;
+	SLOT(thread, insn->d) = over;
 	if (over && thread->grid->weak)
 		sim_weak_depart(thread);
 	if (over && thread->checks)
@@ -276,9 +276,9 @@ enum sim_stop sim_report_copies(struct sim_thread *thread,
 enum sim_stop sim_copy_in_bulk(struct sim_thread *thread,
 			       const struct sim_insn *insn)
 {
-	const uint64_t *r = thread->r;
-	union mbarrier *barrier = barrier_at(thread, r[insn->e], PTX_SHARED);
-	uint32_t size = r[insn->c];
+	union mbarrier *barrier =
+		barrier_at(thread, SLOT(thread, insn->e), PTX_SHARED);
+	uint32_t size = SLOT(thread, insn->c);
 
 	if (!barrier)
 		return SIM_FAULTED;
@@ -290,8 +290,8 @@ enum sim_stop sim_copy_in_bulk(struct sim_thread *thread,
 	for (uint32_t at = 0; at < size; at += SIM_MAX_ACCESS) {
 		struct copy copy = { .size = SIM_MAX_ACCESS };
 
-		if (!prepare(thread, &copy, r[insn->a] + at, r[insn->b] + at,
-			     copy.size, barrier))
+		if (!prepare(thread, &copy, SLOT(thread, insn->a) + at,
+			     SLOT(thread, insn->b) + at, copy.size, barrier))
 			return SIM_FAULTED;
 		memcpy(copy.to, copy.words, copy.size);
 	}

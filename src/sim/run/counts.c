@@ -46,7 +46,7 @@ static void forget(struct sim_scoreboard *board, sim_slot slot)
 
 static void wait_for_bus(struct sim_warp *warp)
 {
-	struct sim_counts *counts = &warp->block->grid->counts;
+	struct sim_counts *counts = warp->block->grid->counts;
 	struct sim_scoreboard *board = warp->scoreboard;
 
 	board->count = 0;
@@ -68,32 +68,19 @@ static void expect(struct sim_warp *warp, sim_slot slot)
 	board->slots[board->count++] = slot;
 }
 
-static bool has_effect(const struct sim_insn *insn, sim_effect *effect)
-{
-	return insn->op == SIM_OP_EFFECT &&
-	       insn->mnemonic->form->effect == effect;
-}
-
-static bool is_plain_load(const struct sim_insn *insn)
-{
-	return (insn->op >= SIM_OP_LOAD_U8 && insn->op <= SIM_OP_LOAD_S32) ||
-	       insn->op == SIM_OP_LOAD128;
-}
-
 static bool is_store(const struct sim_insn *insn)
 {
-	return (insn->op >= SIM_OP_STORE8 && insn->op <= SIM_OP_STORE64) ||
-	       insn->op == SIM_OP_STORE128 ||
-	       has_effect(insn, sim_ordered_store);
+	return sim_is_plain_store(insn) ||
+	       sim_has_effect(insn, sim_ordered_store);
 }
 
 /* Whether ptxas makes a MEMBAR of it. To acquire, it only empties L1. */
 static bool is_fence(const struct sim_insn *insn)
 {
-	if (has_effect(insn, sim_fence))
+	if (sim_has_effect(insn, sim_fence))
 		return !HAS(insn->mnemonic, acquire);
-	return (has_effect(insn, sim_ordered_store) ||
-		has_effect(insn, sim_atomic)) &&
+	return (sim_has_effect(insn, sim_ordered_store) ||
+		sim_has_effect(insn, sim_atomic)) &&
 	       (HAS(insn->mnemonic, release) || HAS(insn->mnemonic, acq_rel));
 }
 
@@ -114,7 +101,7 @@ static bool only_renames(const struct sim_function *function,
 	if (insn->op >= SIM_OP_LOAD_U8)
 		return false;
 	while (first-- && function->places[first].ordinal == ordinal)
-		if (is_plain_load(&function->code[first]))
+		if (sim_is_plain_load(&function->code[first]))
 			return true;
 	return insn->op == SIM_OP_MOVE;
 }
@@ -127,7 +114,7 @@ static bool needs_a_result(const struct sim_scoreboard *board,
 	if (is_store(insn))
 		return in_flight(board, insn->a) || in_flight(board, insn->d) ||
 		       in_flight(board, insn->c);
-	if (is_plain_load(insn) || has_effect(insn, sim_ordered_load) ||
+	if (sim_is_plain_load(insn) || sim_has_effect(insn, sim_ordered_load) ||
 	    insn->op >= SIM_OP_JUMP)
 		return in_flight(board, insn->a);
 	return in_flight(board, insn->a) || in_flight(board, insn->b) ||
@@ -141,8 +128,8 @@ static bool must_wait(const struct sim_scoreboard *board,
 		return false;
 	if (is_fence(insn))
 		return true;
-	if (has_effect(insn, sim_await_copies) ||
-	    has_effect(insn, sim_test_mbarrier))
+	if (sim_has_effect(insn, sim_await_copies) ||
+	    sim_has_effect(insn, sim_test_mbarrier))
 		return board->copying;
 	if (insn->op == SIM_OP_CALL || insn->op == SIM_OP_RETURN ||
 	    is_barrier(insn))
@@ -164,7 +151,7 @@ static void keep_score(struct sim_warp *warp,
 		wait_for_bus(warp);
 	if (!read_the_bus) {
 		forget(board, insn->d);
-	} else if (is_plain_load(insn)) {
+	} else if (sim_is_plain_load(insn)) {
 		expect(warp, insn->d);
 		if (insn->op == SIM_OP_LOAD128)
 			expect(warp, insn->c);
@@ -175,20 +162,20 @@ static void keep_score(struct sim_warp *warp,
 
 static void count_effect(struct sim_warp *warp, const struct sim_insn *insn)
 {
-	struct sim_counts *counts = &warp->block->grid->counts;
+	struct sim_counts *counts = warp->block->grid->counts;
 	unsigned int threads = __builtin_popcount(warp->active);
 
 	if (is_fence(insn))
 		counts->fences += threads;
-	if (has_effect(insn, sim_fence) &&
+	if (sim_has_effect(insn, sim_fence) &&
 	    (HAS(insn->mnemonic, sc) ||
 	     !strcmp(insn->mnemonic->form->opcodes, "membar")))
 		counts->sc_fences += threads;
-	if (has_effect(insn, sim_sleep))
+	if (sim_has_effect(insn, sim_sleep))
 		for_each_lane(lane, warp->active)
 			counts->longest_sleep =
 				SIM_MAX(counts->longest_sleep,
-					U32(warp->lanes[lane].r[insn->a]));
+					U32(SLOT(&warp->lanes[lane], insn->a)));
 }
 
 /* SIM_OUT_OF_FUEL means that the lanes can go on. */
@@ -196,11 +183,11 @@ static enum sim_stop step(struct sim_warp *warp)
 {
 	struct sim_thread *first = &warp->lanes[__builtin_ctz(warp->active)];
 	const struct sim_function *function = first->function;
-	const struct sim_insn *insn = first->pc;
-	uint64_t loads = first->grid->counts.mapped_loads;
+	const struct sim_insn *insn = sim_pc(first);
+	uint64_t loads = first->grid->counts->mapped_loads;
 	int64_t fuel = 1;
-	enum sim_stop stop = sim_run_lanes(warp, &fuel);
-	bool read_the_bus = first->grid->counts.mapped_loads != loads;
+	enum sim_stop stop = sim_run_plainly(warp, &fuel);
+	bool read_the_bus = first->grid->counts->mapped_loads != loads;
 
 	if (fuel > 0 || stop == SIM_EXITED || stop == SIM_FAULTED)
 		return stop;

@@ -13,17 +13,18 @@
 #define MAX_STUCK_GROUPS 16
 #define STUCK_FRAMES 8
 
-#define TRIPLE(thread, first)                                     \
-	(thread)->special[first], (thread)->special[(first) + 1], \
-		(thread)->special[(first) + 2]
+#define TRIPLE(thread, first)                                         \
+	sim_special(thread, first), sim_special(thread, (first) + 1), \
+		sim_special(thread, (first) + 2)
 
 static void log_frame(const struct sim_thread *thread, uint32_t number)
 {
 	const struct sim_frame *frame =
 		number ? &thread->frames[thread->depth - number] : NULL;
 	struct sim_line lines[SIM_MAX_INLINING];
-	size_t count = sim_lines_at(frame ? frame->function : thread->function,
-				    frame ? frame->call : thread->pc, lines);
+	size_t count =
+		sim_lines_at(frame ? frame->function : thread->function,
+			     frame ? frame->call : sim_pc(thread), lines);
 	char text[SIM_LINE_SIZE];
 
 	for (size_t i = 0; i < count; i++) {
@@ -57,12 +58,32 @@ void sim_note_full_heap(struct sim_grid *grid)
 	grid->failed_malloc.happened = false;
 }
 
+/* Only the first fault is reported. On success, end_report() follows. */
+static bool begin_report(struct sim_machine *machine)
+{
+	pthread_mutex_lock(&machine->lock);
+	if (!machine->fault)
+		return true;
+	pthread_mutex_unlock(&machine->lock);
+	return false;
+}
+
+static enum sim_stop end_report(struct sim_machine *machine, CUresult result)
+{
+	machine->fault = result;
+	pthread_mutex_unlock(&machine->lock);
+	return SIM_FAULTED;
+}
+
 enum sim_stop sim_fault(struct sim_thread *thread, CUresult result,
 			const char *format, ...)
 {
+	struct sim_machine *machine = thread->grid->machine;
 	char message[768], kernel[SIM_NAME_SIZE];
 	va_list args;
 
+	if (!begin_report(machine))
+		return SIM_FAULTED;
 	va_start(args, format);
 	vsnprintf(message, sizeof(message), format, args);
 	va_end(args);
@@ -72,10 +93,18 @@ enum sim_stop sim_fault(struct sim_thread *thread, CUresult result,
 		TRIPLE(thread, SIM_TID_X), TRIPLE(thread, SIM_CTAID_X),
 		sim_demangle(thread->grid->launch.kernel->item->name, kernel));
 	log_backtrace(thread);
-	if (thread->grid->machine->findings && thread->function)
+	if (machine->findings && thread->function)
 		sim_record_fault(thread, result, message);
-	thread->grid->machine->fault = result;
-	return SIM_FAULTED;
+	return end_report(machine, result);
+}
+
+void sim_fault_grid_memory(struct sim_grid *grid)
+{
+	if (!begin_report(grid->machine))
+		return;
+	sim_log("the host has no memory left to run kernel %s",
+		grid->launch.kernel->item->name);
+	end_report(grid->machine, CUDA_ERROR_OUT_OF_MEMORY);
 }
 
 enum sim_stop sim_fault_host_memory(struct sim_thread *thread)
@@ -100,7 +129,7 @@ static const char *state_of(const struct sim_warp *warp, unsigned int lane,
 			    const char *busy)
 {
 	if (warp->waiting >> lane & 1)
-		return warp->lanes[lane].pc->mnemonic->text;
+		return sim_pc(&warp->lanes[lane])->mnemonic->text;
 	if (warp->block->grid->schedule == SIM_LOCKSTEP &&
 	    !(warp->active >> lane & 1))
 		return "held back by its lockstep warp";
@@ -121,7 +150,7 @@ static unsigned int log_stuck_block(const struct sim_block *block,
 		if (!(thread->warp->live >> lane & 1))
 			continue;
 		while (end < block->grid->block_threads &&
-		       block->threads[end].pc == thread->pc)
+		       sim_pc(&block->threads[end]) == sim_pc(thread))
 			end++;
 		if (groups++ >= MAX_STUCK_GROUPS)
 			continue;
@@ -141,14 +170,13 @@ static unsigned int log_stuck_block(const struct sim_block *block,
 static void log_threads(const struct sim_machine *machine,
 			const struct sim_block *only, const char *busy)
 {
-	unsigned int groups = 0;
+	unsigned int groups = only ? log_stuck_block(only, 0, busy) : 0;
 
-	for (const struct sim_grid *grid = machine->grids; grid;
+	for (const struct sim_grid *grid = machine->grids; grid && !only;
 	     grid = grid->next)
 		for (const struct sim_block *block = grid->blocks; block;
 		     block = block->next)
-			if (!only || block == only)
-				groups = log_stuck_block(block, groups, busy);
+			groups = log_stuck_block(block, groups, busy);
 	if (groups > MAX_STUCK_GROUPS)
 		sim_log("and %u more groups of threads",
 			groups - MAX_STUCK_GROUPS);
@@ -181,6 +209,8 @@ enum sim_stop sim_fault_deadlock(struct sim_machine *machine,
 	const struct sim_block *block = only;
 	char message[256];
 
+	if (!begin_report(machine))
+		return SIM_FAULTED;
 	snprintf(message, sizeof(message), "deadlock: %s", reason);
 	sim_log("%s", message);
 	log_threads(machine, only, "spinning");
@@ -189,6 +219,5 @@ enum sim_stop sim_fault_deadlock(struct sim_machine *machine,
 		block = grid->blocks;
 	if (machine->findings && block)
 		record_deadlock(block, message);
-	machine->fault = CUDA_ERROR_LAUNCH_TIMEOUT;
-	return SIM_FAULTED;
+	return end_report(machine, CUDA_ERROR_LAUNCH_TIMEOUT);
 }

@@ -135,6 +135,15 @@ static bool exactly(const struct sim_mnemonic *mnemonic, double a, double b,
 	return true;
 }
 
+/* A double has more than twice a single's digits, which is enough but for fma.
+ */
+static bool rounds_twice_safely(const struct sim_mnemonic *mnemonic,
+				enum ptx_type type)
+{
+	return type == PTX_F32 && rounding_of(mnemonic) == SIM_NEAREST &&
+	       mnemonic->form->variant != SIM_FLOAT_FMA;
+}
+
 static uint64_t calculate(const struct sim_mnemonic *mnemonic, uint64_t a,
 			  uint64_t b, uint64_t c)
 {
@@ -151,6 +160,12 @@ static uint64_t calculate(const struct sim_mnemonic *mnemonic, uint64_t a,
 	if (mnemonic->form->variant == SIM_FLOAT_DIV && HAS(mnemonic, approx) &&
 	    fabs(y) > 0x1p126)
 		y *= INFINITY;
+	if (rounds_twice_safely(mnemonic, type)) {
+		float single = (float)in_double(mnemonic, x, y, z);
+
+		if (fabsf(single) > FLT_MIN)
+			return clamp(mnemonic, sim_f32(single), type);
+	}
 	if (exactly(mnemonic, x, y, z, &exact))
 		bits = round_real(mnemonic, exact, type);
 	else

@@ -1,4 +1,4 @@
-/* The fast paths that both interpreters share: memory, calls and returns. */
+/* The fast paths that the interpreters share: memory, calls and returns. */
 #ifndef SIM_INLINE_H
 #define SIM_INLINE_H
 
@@ -11,103 +11,96 @@
 /* What a call costs the stack besides its variables: the way back. */
 #define SIM_CALL_OVERHEAD 16
 
+/* Another executor may be freeing a region that this one no longer uses. */
+SIM_INLINE uint64_t sim_bound(const struct sim_region *region, bool writes)
+{
+	return __atomic_load_n(writes ? &region->writable : &region->readable,
+			       __ATOMIC_RELAXED);
+}
+
 /*
  * An aligned load needs only its first byte inside: C libraries read whole
  * words past the end of a string, and hardware cannot tell.
  */
-SIM_INLINE bool sim_can_load(const struct sim_region *region, uint64_t offset,
-			     unsigned int size)
+SIM_INLINE bool sim_is_within(uint64_t bound, uint64_t offset,
+			      unsigned int size, bool writes)
 {
-	return offset < region->readable && !(offset & (size - 1));
+	return offset + (writes ? size - 1 : 0) < bound &&
+	       !(offset & (size - 1));
 }
 
-SIM_INLINE bool sim_can_store(const struct sim_region *region, uint64_t offset,
-			      unsigned int size)
+SIM_INLINE uint64_t sim_address_of(const struct sim_thread *thread,
+				   const struct sim_insn *access)
 {
-	return offset + size - 1 < region->writable && !(offset & (size - 1));
+	uint64_t address = SLOT(thread, access->a) + access->b;
+
+	return access->access.wraps ? U32(address) : address;
 }
 
-/* Lays out @function's frame, whose constants start at @slots. */
-SIM_INLINE void sim_open_frame(struct sim_thread *thread,
-			       struct sim_function *function, uint64_t *slots,
-			       uint64_t base)
+SIM_INLINE struct sim_function *
+sim_find_function(const struct sim_program *program, uint64_t address)
 {
-	if (function->constant_count > SIM_FEW_CONSTANTS)
-		memcpy(slots, function->constants,
-		       function->constant_count * sizeof(*slots));
-	else /* a fixed size is quicker, and both ends have the room */
-		memcpy(slots, function->constants,
-		       SIM_FEW_CONSTANTS * sizeof(*slots));
-	thread->r = slots + function->constant_count;
-	thread->r[SIM_FRAME_SLOT] = SIM_SPACE_START + base;
-	thread->stack_used = base + function->local_size;
-	thread->function = function;
-	thread->pc = function->entry;
+	uint64_t index = (address - SIM_CODE_BASE) / SIM_CODE_STRIDE;
+
+	return !(address % SIM_CODE_STRIDE) && index < program->function_count ?
+		       program->functions[index] :
+		       NULL;
 }
 
-/* The slots that a thread needs in order to enter @callee. */
-SIM_INLINE uint64_t sim_slots_needed(const struct sim_thread *thread,
-				     const struct sim_function *callee)
+/* How many slots a call needs, from the caller's slot 0 on, if there is one. */
+SIM_INLINE uint64_t sim_slots_for_call(const struct sim_function *caller,
+				       const struct sim_function *callee)
 {
-	uint64_t used = thread->function ?
-				thread->r - thread->slots +
-					thread->function->slot_count :
-				0;
-
-	return used + callee->constant_count + callee->slot_count +
-	       SIM_FEW_CONSTANTS;
+	return U64(caller ? caller->slot_count : 0) + callee->constant_count +
+	       callee->slot_count + SIM_FEW_CONSTANTS;
 }
 
-/* The thread is at @insn. Returns false after a fault. */
-SIM_INLINE bool sim_enter(struct sim_thread *thread, struct sim_insn *insn)
+/* Where the callee's variables will begin. */
+SIM_INLINE uint64_t sim_stack_base(const struct sim_thread *thread,
+				   const struct sim_function *callee)
 {
-	const struct sim_call *call = insn->call;
-	const sim_slot *arguments = call->slots + call->result_count;
-	struct sim_function *callee = call->callee;
-	uint64_t base, *caller, *params;
-	uint32_t count;
-
-	if (!callee)
-		callee = sim_function_at(thread, thread->r[insn->a]);
-	if (unlikely(!callee))
-		return false;
-	base = sim_align_up(thread->stack_used + SIM_CALL_OVERHEAD,
+	return sim_align_up(thread->stack_used + SIM_CALL_OVERHEAD,
 			    callee->local_align);
-	if (unlikely(base + callee->local_size > thread->stack_capacity ||
-		     sim_slots_needed(thread, callee) > thread->slot_capacity ||
-		     thread->depth == thread->frame_capacity) &&
-	    !sim_make_room(thread, callee, base + callee->local_size))
-		return false;
-	caller = thread->r;
-	thread->frames[thread->depth++] =
-		(struct sim_frame){ insn, thread->function,
-				    caller - thread->slots,
-				    thread->stack_used };
-	sim_open_frame(thread, callee, caller + thread->function->slot_count,
-		       base);
-	params = thread->r + SIM_FIRST_RESULT_SLOT + callee->result_slots;
-	count = SIM_MIN(call->argument_count, callee->param_slots);
-	for (uint32_t i = 0; i < count; i++)
-		params[i] = caller[arguments[i]];
-	return true;
 }
 
-/* The thread has a caller. */
-SIM_INLINE void sim_leave(struct sim_thread *thread)
+SIM_INLINE bool sim_has_room(const struct sim_thread *thread,
+			     const struct sim_function *callee, size_t stride)
+{
+	return sim_stack_base(thread, callee) + callee->local_size <=
+		       thread->stack_capacity &&
+	       sim_slots_for_call(thread->function, callee) * stride <=
+		       U64(thread->warp->slots_end - thread->r) &&
+	       thread->depth < thread->frame_capacity;
+}
+
+/* The thread has room. This sets no slot, but returns the value for slot 0. */
+SIM_INLINE uint64_t sim_push_frame(struct sim_thread *thread,
+				   const struct sim_insn *call,
+				   struct sim_function *callee, size_t stride)
+{
+	uint32_t distance =
+		thread->function->slot_count + callee->constant_count;
+	uint64_t base = sim_stack_base(thread, callee);
+
+	thread->frames[thread->depth++] =
+		(struct sim_frame){ call, thread->function, distance,
+				    thread->stack_used };
+	thread->r += distance * stride;
+	thread->stack_used = base + callee->local_size;
+	thread->function = callee;
+	return SIM_SPACE_START + base;
+}
+
+/* The thread has a caller. Returns its call. */
+SIM_INLINE const struct sim_insn *sim_pop_frame(struct sim_thread *thread,
+						size_t stride)
 {
 	const struct sim_frame *frame = &thread->frames[--thread->depth];
-	const struct sim_call *call = frame->call->call;
-	const uint64_t *results = thread->r + SIM_FIRST_RESULT_SLOT;
-	uint64_t *caller = thread->slots + frame->registers;
-	uint32_t count =
-		SIM_MIN(call->result_count, thread->function->result_slots);
 
-	for (uint32_t i = 0; i < count; i++)
-		caller[call->slots[i]] = results[i];
-	thread->r = caller;
-	thread->pc = frame->call + 1;
+	thread->r -= frame->distance * stride;
 	thread->function = frame->function;
 	thread->stack_used = frame->stack_used;
+	return frame->call;
 }
 
 #endif

@@ -1,6 +1,7 @@
 /*
- * The state of one context's running kernels. A single host thread drives a
- * machine, so only its output is locked.
+ * The state of one context's running kernels. The context's own host thread
+ * drives the machine. Others help it only within sim_share_grid(), each with a
+ * block of its own at a time.
  */
 #ifndef SIM_MACHINE_H
 #define SIM_MACHINE_H
@@ -17,6 +18,13 @@
 #define SIM_MAX_JOINS 32
 #define SIM_NEVER UINT64_MAX
 
+#define SIM_ALL_LANES UINT32_MAX
+/* The alignment of a warp's registers, for vector instructions. */
+#define SIM_ROW_ALIGN 64
+
+/* A slot of the thread's innermost frame. */
+#define SLOT(thread, slot) ((thread)->r[(ptrdiff_t)(slot) * (thread)->stride])
+
 /* Runs the statement for each set bit of @mask, lowest first. */
 #define for_each_lane(lane, mask)                                     \
 	for (uint32_t lane##_rest = (mask), lane;                     \
@@ -32,9 +40,9 @@ enum sim_scope_level {
 
 /* What a return needs to resume the caller. */
 struct sim_frame {
-	struct sim_insn *call;
+	const struct sim_insn *call;
 	struct sim_function *function;
-	uint32_t registers; /* the index of its slot 0 */
+	uint32_t distance; /* in slots, from its slot 0 to the callee's */
 	uint32_t stack_used;
 };
 
@@ -46,22 +54,19 @@ struct sim_wait {
 };
 
 struct sim_thread {
-	uint64_t *r; /* slot 0 of the innermost frame */
-	struct sim_insn *pc;
+	uint64_t *r; /* its slot 0 of the innermost frame */
 	uint32_t depth;
-	uint8_t join; /* its innermost one in the warp, or 0 */
+	uint8_t lane, stride;
 	struct sim_function *function;
 	uint8_t *stack;
 	uint32_t stack_used;
 
 	/* These grow as they are used. */
-	uint32_t stack_capacity, slot_capacity, frame_capacity;
-	uint64_t *slots;
+	uint32_t stack_capacity, frame_capacity;
 	struct sim_frame *frames;
 
 	struct sim_warp *warp;
 	struct sim_grid *grid;
-	uint32_t special[SIM_SPECIAL_COUNT];
 	uint64_t wake;
 	struct sim_wait poll, clock;
 	struct sim_copies *copies; /* asynchronous ones, once it begins any */
@@ -73,17 +78,27 @@ struct sim_thread {
 	uint64_t acquired[SIM_SCOPE_LEVELS];
 };
 
+/* Lanes that are at one instruction, with their frames in the same rows. */
+struct sim_path {
+	const struct sim_insn *pc;
+	size_t frame; /* the index of lane 0's slot 0 */
+	uint32_t lanes;
+};
+
 /* Where lanes that went different ways wait for each other. */
 struct sim_join {
 	const struct sim_insn *pc;
-	uint32_t depth, members, arrived;
-	uint8_t parent, level;
+	size_t frame;
+	uint32_t members, arrived;
+	uint8_t level; /* how many joins enclose it, and itself */
 };
 
+/*
+ * A slot is a row, with a word for each lane, so that one vector instruction
+ * can compute several. A warp of one thread has rows of one word.
+ */
 struct sim_warp {
-	struct sim_block *block;
-	struct sim_thread *lanes;
-	/* Masks of lanes: */
+	/* These are zero when a block starts. Masks of lanes: */
 	uint32_t live;
 	uint32_t active;  /* those that run together now */
 	uint32_t parked;  /* at a join */
@@ -92,40 +107,29 @@ struct sim_warp {
 	uint32_t stalled; /* found stuck since the progress was @stalled_at */
 
 	uint8_t leader;
+	uint8_t join;	 /* the active lanes' innermost, or 0 */
 	bool at_barrier; /* counted, and waiting for other warps */
+	bool is_used;	 /* some thread has more state than its registers */
 	uint64_t wake;	 /* when it can next run */
 	uint64_t stalled_at;
+	uint32_t joins_used;
 	struct sim_scoreboard *scoreboard; /* only if it is counted */
-	uint64_t joins_used;
+
+	/* These last from one block to the next in its place. */
+	struct sim_block *block;
+	struct sim_thread *lanes;
+	uint64_t *slots, *slots_end;
+	uint32_t launched; /* a mask */
+	uint8_t index, path_count;
+	struct sim_path paths[SIM_WARP_SIZE]; /* each launched lane is on one */
 	struct sim_join joins[SIM_MAX_JOINS];
+	uint32_t special[SIM_OWN_SPECIALS][SIM_WARP_SIZE];
 };
 
 struct sim_barrier {
 	uint32_t arrivals, expected; /* warps; none expected means all */
 	uint32_t waiters;	     /* a mask of warps */
 	uint32_t voters, yeas;
-};
-
-struct sim_block {
-	struct sim_grid *grid;
-	struct sim_block *next;
-	struct sim_thread *threads;
-	uint8_t *shared, *dynamic_shared;
-	struct sim_block_checks *checks;
-	uint32_t warp_count;
-	uint32_t live_warps; /* a mask */
-	struct sim_barrier barriers[SIM_BARRIERS];
-	uint64_t acquired[SIM_SCOPE_LEVELS];
-	struct sim_warp warps[];
-};
-
-/* What cuLaunchKernel asked for. */
-struct sim_launch {
-	const struct sim_kernel *kernel;
-	uint32_t grid[3], block[3];
-	uint32_t dynamic_shared, stack_limit;
-	uint8_t *params;    /* padded to SIM_MAX_ACCESS */
-	uint64_t workspace; /* the address of a cooperative launch's, or 0 */
 };
 
 /* clang-format off */
@@ -141,6 +145,40 @@ struct sim_counts {
 #undef X
 };
 
+struct sim_block {
+	struct sim_grid *grid;
+	struct sim_block *next;
+	struct sim_executor *executor; /* that is giving it a turn */
+	struct sim_thread *threads;
+	uint8_t *shared, *dynamic_shared;
+	struct sim_block_checks *checks;
+	uint64_t index;	    /* in the grid */
+	uint32_t followers; /* the next blocks, if they are to run in its place
+			     */
+	uint32_t warp_count;
+	uint32_t live_warps, barriers_used; /* masks */
+	bool passed_barrier; /* since its warps last had a turn each */
+	uint32_t special[SIM_SPECIAL_COUNT]; /* those that its threads share */
+	struct sim_barrier barriers[SIM_BARRIERS];
+	uint64_t acquired[SIM_SCOPE_LEVELS];
+	struct sim_warp warps[];
+};
+
+/* What cuLaunchKernel asked for. */
+struct sim_launch {
+	const struct sim_kernel *kernel;
+	uint32_t grid[3], block[3];
+	uint32_t dynamic_shared, stack_limit;
+	uint8_t *params;    /* padded to SIM_MAX_ACCESS */
+	uint64_t workspace; /* the address of a cooperative launch's, or 0 */
+};
+
+/*
+ * The interpreters run a warp's active lanes until something stops them or
+ * @fuel is spent. All give the same results.
+ */
+typedef enum sim_stop sim_interpreter(struct sim_warp *warp, int64_t *fuel);
+
 struct sim_failed_malloc {
 	bool happened;
 	uint64_t size, heap_used;
@@ -152,11 +190,17 @@ struct sim_grid {
 	struct sim_grid *next;
 	struct sim_block *blocks; /* the resident ones */
 	struct sim_block *spare_blocks;
-	uint64_t blocks_started, block_count;
-	uint32_t block_threads, id, thread_serial;
+	_Atomic uint64_t blocks_started; /* it may pass @block_count */
+	uint64_t block_count;
+	uint64_t work; /* in warps' instructions, since it was last shared */
+	uint32_t block_threads, id;
 	enum sim_schedule schedule;
+	sim_interpreter *run_lanes,
+		*run_lane;     /* the latter if none waits for it */
+	bool is_shared;	       /* several executors are running it now */
+	bool in_any_order;     /* nothing depends on which block runs when */
 	struct sim_weak *weak; /* NULL in the strong model */
-	struct sim_counts counts;
+	struct sim_counts *counts, own_counts; /* NULL unless it is counted */
 	struct sim_grid_checks *checks;
 	struct sim_failed_malloc failed_malloc; /* the last */
 	bool finished;
@@ -169,44 +213,123 @@ struct sim_output {
 	size_t capacity, start, size;
 };
 
+/* What a host thread needs in order to run blocks. */
+struct sim_executor {
+	struct sim_machine *machine;
+	unsigned int index;
+	/* Indexed by kind, then by whether the address is generic. */
+	struct sim_region windows[SIM_REGION_KINDS - SIM_STACK][2];
+	/* What each load or store of the running program accessed last. */
+	const struct sim_region **last_regions;
+	struct sim_region *freed; /* by threads, while others may be looking */
+
+	uint64_t random;
+	uint64_t now;	   /* nanoseconds, or 0 if not read lately */
+	uint64_t progress; /* counts what other threads could be waiting for */
+	uint64_t work;	   /* warps' instructions that were not spent waiting */
+	uint64_t host_awaited; /* when a thread last polled the host in vain */
+	bool worked;	       /* in the last round, as opposed to waiting */
+};
+
 struct sim_machine {
 	const struct sim_settings *settings;
 	struct sim_grid *grids;
 	uint32_t resident_warps, grid_serial;
-	CUresult fault;
+	_Atomic CUresult fault;
 	unsigned int checks;	       /* a mask of enum sim_check */
 	struct sim_findings *findings; /* NULL without checks */
 	/* Whether it has been given access to another machine's region. */
 	bool (*may_borrow)(const struct sim_machine *machine,
 			   const struct sim_region *region);
+	struct sim_crew *crew; /* once it has been needed */
 
-	/* Indexed by kind, then by whether the address is generic. */
-	struct sim_region windows[SIM_REGION_KINDS - SIM_STACK][2];
-
+	/* For the heap's account, a fault's report and @mark. */
+	pthread_mutex_t lock;
 	uint64_t heap_limit, heap_used;
+	uint64_t mark;
 	struct sim_output output;
 
-	uint64_t random;
-	uint64_t now;	   /* nanoseconds, or 0 if not read lately */
-	uint64_t progress; /* counts what other threads could be waiting for */
 	uint64_t quiet_progress, quiet_since;
 	uint64_t queries;    /* of its streams, by the host's threads */
 	uint64_t last_query; /* that a stall may last until, or 0 */
 	bool last_look;	     /* that query has come */
-	bool worked;	     /* in the last round, as opposed to waiting */
-	uint64_t mark;
+
+	struct sim_executor lead; /* the context's own thread */
 };
 
-static inline struct sim_region *sim_window_of(struct sim_machine *machine,
-					       enum sim_region_kind kind)
+static inline uint32_t sim_warps_per_block(const struct sim_grid *grid)
 {
-	return machine->windows[kind - SIM_STACK];
+	return (grid->block_threads + SIM_WARP_SIZE - 1) / SIM_WARP_SIZE;
 }
 
-static inline void sim_show_stack(struct sim_machine *machine,
+static inline struct sim_executor *
+sim_executor_of(const struct sim_thread *thread)
+{
+	return thread->warp->block->executor;
+}
+
+static inline struct sim_thread *sim_first_of(const struct sim_warp *warp,
+					      uint32_t lanes)
+{
+	return &warp->lanes[__builtin_ctz(lanes)];
+}
+
+/* The path of the first of @lanes. */
+static inline const struct sim_path *sim_path_of(const struct sim_warp *warp,
+						 uint32_t lanes)
+{
+	const struct sim_path *path = warp->paths;
+
+	while (!(path->lanes & lanes & -lanes))
+		path++;
+	return path;
+}
+
+static inline const struct sim_insn *sim_pc(const struct sim_thread *thread)
+{
+	return sim_path_of(thread->warp, 1U << thread->lane)->pc;
+}
+
+static inline uint64_t *sim_row(const struct sim_warp *warp,
+				const struct sim_path *path, sim_slot slot)
+{
+	return warp->slots + path->frame +
+	       (ptrdiff_t)slot * warp->lanes->stride;
+}
+
+static inline uint32_t sim_special(const struct sim_thread *thread,
+				   enum sim_special which)
+{
+	return which < SIM_OWN_SPECIALS ?
+		       thread->warp->special[which][thread->lane] :
+		       thread->warp->block->special[which];
+}
+
+/* Its coordinates in its block, and then the block's. */
+static inline void sim_identify(const struct sim_thread *thread, uint32_t id[6])
+{
+	for (int i = 0; i < 3; i++) {
+		id[i] = sim_special(thread, SIM_TID_X + i);
+		id[3 + i] = sim_special(thread, SIM_CTAID_X + i);
+	}
+}
+
+#define SIM_COUNT(thread, name, amount)                           \
+	do {                                                      \
+		if ((thread)->grid->counts)                       \
+			(thread)->grid->counts->name += (amount); \
+	} while (0)
+
+static inline struct sim_region *sim_window_of(struct sim_executor *executor,
+					       enum sim_region_kind kind)
+{
+	return executor->windows[kind - SIM_STACK];
+}
+
+static inline void sim_show_stack(struct sim_executor *executor,
 				  const struct sim_thread *thread)
 {
-	struct sim_region *window = sim_window_of(machine, SIM_STACK);
+	struct sim_region *window = sim_window_of(executor, SIM_STACK);
 
 	for (int i = 0; i < 2; i++) {
 		window[i].host = thread->stack;
@@ -237,11 +360,11 @@ static inline uint64_t sim_clock(void)
 	return now.tv_sec * 1000000000ULL + now.tv_nsec;
 }
 
-static inline uint64_t sim_now(struct sim_machine *machine)
+static inline uint64_t sim_now(struct sim_executor *executor)
 {
-	if (!machine->now)
-		machine->now = sim_clock();
-	return machine->now;
+	if (!executor->now)
+		executor->now = sim_clock();
+	return executor->now;
 }
 
 /* SplitMix64 */
@@ -252,9 +375,9 @@ static inline uint64_t sim_mix(uint64_t value)
 	return value ^ value >> 31;
 }
 
-static inline uint64_t sim_random(struct sim_machine *machine)
+static inline uint64_t sim_random(struct sim_executor *executor)
 {
-	return sim_mix(machine->random += 0x9e3779b97f4a7c15);
+	return sim_mix(executor->random += 0x9e3779b97f4a7c15);
 }
 
 /* grid.c */
@@ -270,26 +393,75 @@ void sim_stop_grid(struct sim_grid *grid);
  */
 uint64_t sim_run_round(struct sim_machine *machine);
 
+/* block.c */
+void sim_executor_init(struct sim_executor *executor,
+		       struct sim_machine *machine, unsigned int index);
+/* Starts the grid's next block, if there is one; NULL after a fault too. */
+struct sim_block *sim_admit_block(struct sim_grid *grid);
+/* Starts the grid's next block, if there is one, in place of one that ended. */
+bool sim_replace_block(struct sim_block *block);
+/* Keeps it for sim_admit_block(), until sim_free_spare_blocks(). */
+void sim_remove_block(struct sim_block *block);
+void sim_free_spare_blocks(struct sim_grid *grid);
+/* Gives its warps a turn. Returns when one can next run, as a round does. */
+uint64_t sim_run_block(struct sim_executor *executor, struct sim_block *block);
+
+/* crew.c */
+/*
+ * Runs the grid's blocks on several cores for a while. Returns false, and does
+ * nothing, if that is not possible or not worth it.
+ */
+bool sim_share_grid(struct sim_grid *grid);
+void sim_dismiss_crew(struct sim_machine *machine);
+
+/* deadlock.c */
+void sim_watch_for_deadlock(struct sim_machine *machine);
+
 /* schedule.c */
+void sim_choose_interpreters(struct sim_grid *grid);
 void sim_run_warp(struct sim_warp *warp);
 
-/*
- * The interpreters run until something stops them or @fuel is spent: scalar.c
- * for one thread with no join ahead, simt.c for a warp's active lanes.
- */
-enum sim_stop sim_run_thread(struct sim_thread *thread, int64_t *fuel);
-enum sim_stop sim_run_lanes(struct sim_warp *warp, int64_t *fuel);
+/* plain.c: any lanes, one by one */
+sim_interpreter sim_run_plainly;
+/* vector.h: any lanes of a warp that has several, all at once */
+sim_interpreter sim_run_vectors, sim_run_avx2_vectors;
+/* scalar.h: one lane with no join ahead, of a warp of one or of more */
+sim_interpreter sim_run_only_lane, sim_run_one_lane;
+
+/* lanes.c */
+/* Puts lanes that have their frames in the same rows on a path. */
+void sim_move_lanes(struct sim_warp *warp, uint32_t lanes,
+		    const struct sim_insn *pc);
+/* Moves @takers to @target, and the other active lanes to @next. */
+void sim_split_lanes(struct sim_warp *warp, uint32_t takers,
+		     const struct sim_insn *target,
+		     const struct sim_insn *next);
+/* Moves each of @lanes on to its own next instruction. */
+void sim_step_lanes(struct sim_warp *warp, uint32_t lanes);
+void sim_fill_row(uint64_t *row, uint64_t value, uint32_t lanes);
+void sim_copy_row(uint64_t *to, const uint64_t *from, uint32_t lanes);
+
+/* control.c: these take the active lanes to and through @insn. */
+/* Any but a jump, from SIM_OP_EFFECT on. */
+enum sim_stop sim_run_control(struct sim_warp *warp,
+			      const struct sim_insn *insn);
+/* Those that jump to their join, or fall into it, are no longer active. */
+enum sim_stop sim_run_jump(struct sim_warp *warp, const struct sim_insn *insn,
+			   uint32_t takers);
 
 /* counts.c */
-/* Like sim_run_lanes(), but slowly, and with all of the counts. */
-enum sim_stop sim_run_counted(struct sim_warp *warp, int64_t *fuel);
+/* Like sim_run_plainly(), but slowly, and with all of the counts. */
+sim_interpreter sim_run_counted;
 void sim_write_counts(const struct sim_counts *counts, const char *path);
 
 /* join.c */
-/* The active lanes part ways at @insn, and will meet where all paths do. */
-void sim_diverge(struct sim_warp *warp, const struct sim_insn *insn,
-		 struct sim_function *function, uint32_t depth);
-void sim_arrive_at_join(struct sim_warp *warp);
+/* The active lanes are about to part at @insn, and will meet where all do. */
+void sim_diverge(struct sim_warp *warp, const struct sim_insn *insn);
+/* Returns the innermost join that any of @lanes is bound for, or 0. */
+unsigned int sim_innermost_join(const struct sim_warp *warp, uint32_t lanes,
+				uint32_t favourite);
+/* @lanes are some or all of the active ones. */
+void sim_arrive_at_join(struct sim_warp *warp, uint32_t lanes);
 /* Completes the joins that waited only for lanes that have exited. */
 void sim_review_joins(struct sim_warp *warp);
 void sim_forget_joins(struct sim_warp *warp);
@@ -298,20 +470,26 @@ void sim_forget_joins(struct sim_warp *warp);
 uint32_t *sim_postdominators(const struct sim_function *function);
 
 /* stack.c */
-bool sim_start_thread(struct sim_thread *thread);
-/* Frees all but its slots, for the next thread in its place. */
-void sim_clear_thread(struct sim_thread *thread);
+/* Puts the warp's threads at the kernel's entry; false after a fault. */
+bool sim_start_threads(struct sim_warp *warp);
+void sim_free_threads(struct sim_warp *warp);
 /* The slow parts of a call; both report their faults. */
-bool sim_make_room(struct sim_thread *thread, const struct sim_function *callee,
-		   uint64_t stack_used);
+bool sim_make_room(struct sim_thread *thread,
+		   const struct sim_function *callee);
 struct sim_function *sim_function_at(struct sim_thread *thread,
 				     uint64_t address);
 sim_effect sim_alloca, sim_save_stack, sim_restore_stack;
 
 /* access.c */
+/*
+ * Where a plain access has left its site's region for the stack or for the
+ * context's own memory, and is valid there, this notes that and returns true.
+ */
+bool sim_find_usual_region(struct sim_thread *thread,
+			   const struct sim_insn *insn, uint64_t address);
 /* Any load or store, where its cached region did not serve. */
-bool sim_load(struct sim_thread *thread, struct sim_insn *insn);
-bool sim_store(struct sim_thread *thread, struct sim_insn *insn);
+bool sim_load(struct sim_thread *thread, const struct sim_insn *insn);
+bool sim_store(struct sim_thread *thread, const struct sim_insn *insn);
 /* A plain load of up to 8 bytes, for an instruction that does more. */
 bool sim_peek(struct sim_thread *thread, uint64_t address, enum ptx_space space,
 	      unsigned int size, uint64_t *value);
@@ -321,6 +499,10 @@ void *sim_shared_bytes(struct sim_thread *thread, uint64_t address,
 sim_effect sim_ordered_load, sim_ordered_store, sim_atomic, sim_fence,
 	sim_check_vector;
 sim_computation sim_is_in_space;
+
+/* tally.c: does an atomic in all active lanes, or returns false and does none.
+ */
+bool sim_tally(struct sim_warp *warp, const struct sim_insn *insn);
 
 /* async.c */
 sim_effect sim_begin_copy, sim_commit_copies, sim_await_copies,
@@ -343,6 +525,8 @@ sim_collective sim_warp_barrier, sim_block_barrier, sim_active_mask,
 /* runtime.c and printf.c */
 sim_effect sim_sleep, sim_read_clock, sim_device_malloc, sim_device_free,
 	sim_device_assert, sim_device_vprintf, sim_refuse_lacking;
+/* Frees the heap's blocks that were kept while other executors ran. */
+void sim_free_kept_blocks(struct sim_executor *executor);
 void sim_flush_output(struct sim_output *output);
 /* Copies a string of the device to @out, up to @limit bytes of it. */
 bool sim_read_string(struct sim_thread *thread, uint64_t address, size_t limit,
@@ -360,6 +544,8 @@ enum sim_stop sim_fault_address(struct sim_thread *thread, CUresult result,
 enum sim_stop sim_fault_deadlock(struct sim_machine *machine,
 				 const struct sim_block *only,
 				 const char *reason);
+/* Where no thread is to blame. */
+void sim_fault_grid_memory(struct sim_grid *grid);
 /* These only log. */
 void sim_note_full_heap(struct sim_grid *grid);
 void sim_log_running_threads(const struct sim_machine *machine);

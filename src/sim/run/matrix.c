@@ -24,7 +24,7 @@ static uint8_t *element_at(const struct sim_mnemonic *mnemonic,
 static void read_matrix(struct sim_warp *warp, uint8_t *const rows[SIDE],
 			sim_slot slot)
 {
-	const struct sim_mnemonic *mnemonic = warp->lanes->pc->mnemonic;
+	const struct sim_mnemonic *mnemonic = sim_pc(warp->lanes)->mnemonic;
 
 	for (unsigned int lane = 0; lane < SIM_WARP_SIZE; lane++) {
 		uint16_t low, high;
@@ -32,18 +32,19 @@ static void read_matrix(struct sim_warp *warp, uint8_t *const rows[SIDE],
 		memcpy(&low, element_at(mnemonic, rows, lane, 0), sizeof(low));
 		memcpy(&high, element_at(mnemonic, rows, lane, 1),
 		       sizeof(high));
-		warp->lanes[lane].r[slot] = U32(high) << 16 | low;
+		SLOT(&warp->lanes[lane], slot) = U32(high) << 16 | low;
 	}
 }
 
 static void write_matrix(struct sim_warp *warp, uint8_t *const rows[SIDE],
 			 sim_slot slot)
 {
-	const struct sim_mnemonic *mnemonic = warp->lanes->pc->mnemonic;
+	const struct sim_mnemonic *mnemonic = sim_pc(warp->lanes)->mnemonic;
 
 	for (unsigned int lane = 0; lane < SIM_WARP_SIZE; lane++) {
 		for (unsigned int half = 0; half < 2; half++) {
-			uint16_t value = warp->lanes[lane].r[slot] >> 16 * half;
+			uint16_t value =
+				SLOT(&warp->lanes[lane], slot) >> 16 * half;
 
 			memcpy(element_at(mnemonic, rows, lane, half), &value,
 			       sizeof(value));
@@ -56,7 +57,7 @@ static void write_matrix(struct sim_warp *warp, uint8_t *const rows[SIDE],
 static bool find_rows(struct sim_warp *warp, uint8_t *rows[SIM_WARP_SIZE],
 		      bool written)
 {
-	const struct sim_insn *insn = warp->lanes->pc;
+	const struct sim_insn *insn = sim_pc(warp->lanes);
 	unsigned int count = warp->block->grid->machine->settings->arch < 80 ?
 				     SIM_WARP_SIZE :
 				     SIDE * sim_matrix_count(insn->mnemonic);
@@ -64,7 +65,7 @@ static bool find_rows(struct sim_warp *warp, uint8_t *rows[SIM_WARP_SIZE],
 	for (unsigned int lane = 0; lane < count; lane++) {
 		struct sim_thread *thread = &warp->lanes[lane];
 
-		rows[lane] = sim_shared_bytes(thread, thread->r[insn->a],
+		rows[lane] = sim_shared_bytes(thread, SLOT(thread, insn->a),
 					      insn->mnemonic->space, ROW_BYTES,
 					      written);
 		if (!rows[lane])
@@ -78,7 +79,7 @@ static bool find_rows(struct sim_warp *warp, uint8_t *rows[SIM_WARP_SIZE],
 
 enum sim_stop sim_load_matrices(struct sim_warp *warp, uint32_t lanes)
 {
-	const struct sim_insn *insn = warp->lanes->pc;
+	const struct sim_insn *insn = sim_pc(warp->lanes);
 	uint8_t *rows[SIM_WARP_SIZE];
 
 	if (!sim_is_whole_warp(warp, lanes) || !find_rows(warp, rows, false))
@@ -90,7 +91,7 @@ enum sim_stop sim_load_matrices(struct sim_warp *warp, uint32_t lanes)
 
 enum sim_stop sim_store_matrices(struct sim_warp *warp, uint32_t lanes)
 {
-	const struct sim_insn *insn = warp->lanes->pc;
+	const struct sim_insn *insn = sim_pc(warp->lanes);
 	uint8_t *rows[SIM_WARP_SIZE];
 
 	if (!sim_is_whole_warp(warp, lanes) || !find_rows(warp, rows, true))
@@ -102,14 +103,14 @@ enum sim_stop sim_store_matrices(struct sim_warp *warp, uint32_t lanes)
 
 enum sim_stop sim_transpose_matrix(struct sim_warp *warp, uint32_t lanes)
 {
-	const struct sim_insn *insn = warp->lanes->pc;
+	const struct sim_insn *insn = sim_pc(warp->lanes);
 	uint32_t words[SIM_WARP_SIZE];
 	uint8_t *rows[SIDE];
 
 	if (!sim_is_whole_warp(warp, lanes))
 		return SIM_FAULTED;
 	for (unsigned int lane = 0; lane < SIM_WARP_SIZE; lane++)
-		words[lane] = warp->lanes[lane].r[insn->a];
+		words[lane] = SLOT(&warp->lanes[lane], insn->a);
 	for (unsigned int row = 0; row < SIDE; row++)
 		rows[row] = (uint8_t *)words + row * ROW_BYTES;
 	read_matrix(warp, rows, insn->d);

@@ -191,13 +191,13 @@ enum sim_stop sim_device_vprintf(struct sim_thread *thread,
 				 const struct sim_insn *insn)
 {
 	struct printer printer = { .thread = thread,
-				   .arguments = thread->r[insn->b] };
-	uint64_t address = thread->r[insn->a];
+				   .arguments = SLOT(thread, insn->b) };
+	uint64_t address = SLOT(thread, insn->a);
 	char *format =
 		address ? copy_string(&printer, address, SIZE_MAX) : NULL;
 
 	printer.format = format;
-	thread->r[insn->d] = format ? print(&printer) : address ? -2 : -1;
+	SLOT(thread, insn->d) = format ? print(&printer) : address ? -2 : -1;
 	free(format);
 	return printer.faulted ? SIM_FAULTED : SIM_GO_ON;
 }

@@ -55,10 +55,11 @@ static double element_of(const uint64_t *fragment, unsigned int index,
 	unsigned int bits = sim_element_bits(type);
 	unsigned int width = SIM_MAX(bits, 32), at = index * bits;
 
-	return value_of(fragment[at >> __builtin_ctz(width)] >>
-					(at & (width - 1)) &
-				sim_low_bits(bits),
-			type);
+	return value_of(
+		fragment[(at >> __builtin_ctz(width)) * SIM_WARP_SIZE] >>
+				(at & (width - 1)) &
+			sim_low_bits(bits),
+		type);
 }
 
 /*
@@ -73,9 +74,9 @@ static void read_lines(double *lines, unsigned int count, unsigned int k,
 
 	for (unsigned int line = 0; line < count; line++) {
 		for (unsigned int piece = 0; piece < k / run; piece++) {
-			const uint64_t *source =
-				warp->lanes[line % 8 * 4 + piece % 4].r + slot +
-				piece / 4 * (count / 8) + line / 8;
+			const uint64_t *source = &SLOT(
+				&warp->lanes[line % 8 * 4 + piece % 4],
+				slot + piece / 4 * (count / 8) + line / 8);
 
 			for (unsigned int i = 0; i < run; i++)
 				*lines++ = element_of(source, i, type);
@@ -101,14 +102,14 @@ static void read_short_lines(double *lines, bool across,
 		unsigned int lane =
 			lane_of(product, across ? (line & 4) + i : line);
 
-		lines[n] = element_of(warp->lanes[lane].r + slot,
+		lines[n] = element_of(&SLOT(&warp->lanes[lane], slot),
 				      across ? line % 4 : i, PTX_F16);
 	}
 }
 
 static void read_factors(struct factors *factors, const struct sim_warp *warp)
 {
-	const struct sim_insn *insn = warp->lanes->pc;
+	const struct sim_insn *insn = sim_pc(warp->lanes);
 	const struct sim_mnemonic *mnemonic = insn->mnemonic;
 	const struct sim_shape *shape = &mnemonic->shape;
 
@@ -181,7 +182,7 @@ static uint64_t sum_of(const struct sim_mnemonic *mnemonic, const double *a,
 
 enum sim_stop sim_multiply_matrices(struct sim_warp *warp, uint32_t lanes)
 {
-	const struct sim_insn *insn = warp->lanes->pc;
+	const struct sim_insn *insn = sim_pc(warp->lanes);
 	double addends[4 * 8][SIM_MATRIX_N];
 	const struct sim_mnemonic *mnemonic;
 	struct factors factors;
@@ -200,12 +201,12 @@ enum sim_stop sim_multiply_matrices(struct sim_warp *warp, uint32_t lanes)
 				mnemonic, mnemonic->last_type, lane, i);
 
 			addends[at.row][at.column % SIM_MATRIX_N] =
-				element_of(warp->lanes[lane].r + insn->c, i,
-					   mnemonic->last_type);
+				element_of(&SLOT(&warp->lanes[lane], insn->c),
+					   i, mnemonic->last_type);
 		}
 	}
 	for (unsigned int lane = 0; lane < SIM_WARP_SIZE; lane++) {
-		uint64_t *d = warp->lanes[lane].r + insn->d;
+		struct sim_thread *thread = &warp->lanes[lane];
 
 		for (unsigned int i = 0; i < count; i++) {
 			struct position at =
@@ -216,11 +217,13 @@ enum sim_stop sim_multiply_matrices(struct sim_warp *warp, uint32_t lanes)
 			uint64_t sum = sum_of(mnemonic, a, b, c);
 
 			if (warp->block->checks)
-				sim_check_sum(&warp->lanes[lane], sum, a, b, c);
+				sim_check_sum(thread, sum, a, b, c);
 			if (mnemonic->type != PTX_F16)
-				d[i] = sum;
+				SLOT(thread, insn->d + i) = sum;
+			else if (i % 2)
+				SLOT(thread, insn->d + i / 2) |= sum << 16;
 			else
-				d[i / 2] = i % 2 ? d[i / 2] | sum << 16 : sum;
+				SLOT(thread, insn->d + i / 2) = sum;
 		}
 	}
 	return sim_end_exchange(warp, lanes);

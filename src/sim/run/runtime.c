@@ -10,8 +10,8 @@
 
 enum sim_stop sim_sleep(struct sim_thread *thread, const struct sim_insn *insn)
 {
-	thread->wake = sim_now(thread->grid->machine) +
-		       SIM_MIN(U32(thread->r[insn->a]), LONGEST_SLEEP);
+	thread->wake = sim_now(sim_executor_of(thread)) +
+		       SIM_MIN(U32(SLOT(thread, insn->a)), LONGEST_SLEEP);
 	return SIM_SLEEPING;
 }
 
@@ -19,7 +19,7 @@ enum sim_stop sim_sleep(struct sim_thread *thread, const struct sim_insn *insn)
 enum sim_stop sim_read_clock(struct sim_thread *thread,
 			     const struct sim_insn *insn)
 {
-	thread->r[insn->d] = sim_now(thread->grid->machine);
+	SLOT(thread, insn->d) = sim_now(sim_executor_of(thread));
 	if (thread->clock.insn != insn)
 		thread->clock = (struct sim_wait){ .insn = insn };
 	return SIM_READ_CLOCK;
@@ -30,48 +30,90 @@ static uint64_t heap_cost(uint64_t size)
 	return sim_align_up(size, HEAP_ALIGN) + HEAP_ALIGN;
 }
 
-enum sim_stop sim_device_malloc(struct sim_thread *thread,
-				const struct sim_insn *insn)
+static struct sim_region *take_from_heap(struct sim_grid *grid, uint64_t size)
 {
-	struct sim_grid *grid = thread->grid;
 	struct sim_machine *machine = grid->machine;
-	uint64_t size = thread->r[insn->a];
 	struct sim_region *region = NULL;
 
+	pthread_mutex_lock(&machine->lock);
 	if (size < machine->heap_limit &&
 	    machine->heap_used + heap_cost(size) <= machine->heap_limit)
 		region = sim_allocate(machine, SIM_HEAP, size, HEAP_ALIGN);
-	if (region) {
+	if (region)
 		machine->heap_used += heap_cost(size);
-		sim_check_allocation(machine, region);
-	} else {
+	else
 		grid->failed_malloc =
 			(struct sim_failed_malloc){ true, size,
 						    machine->heap_used };
-	}
-	thread->r[insn->d] = region ? region->base : 0;
+	pthread_mutex_unlock(&machine->lock);
+	return region;
+}
+
+enum sim_stop sim_device_malloc(struct sim_thread *thread,
+				const struct sim_insn *insn)
+{
+	struct sim_region *region =
+		take_from_heap(thread->grid, SLOT(thread, insn->a));
+
+	if (region)
+		sim_check_allocation(thread->grid->machine, region);
+	SLOT(thread, insn->d) = region ? region->base : 0;
 	return SIM_GO_ON;
 }
 
+/* Of two threads that free one block, only the first gets it. */
+static struct sim_region *return_to_heap(struct sim_machine *machine,
+					 uint64_t address)
+{
+	struct sim_region *region = sim_find_region(address);
+
+	pthread_mutex_lock(&machine->lock);
+	if (region && region->live && region->kind == SIM_HEAP &&
+	    region->base == address && region->owner == machine) {
+		machine->heap_used -= heap_cost(region->size);
+		sim_revoke(region);
+	} else {
+		region = NULL;
+	}
+	pthread_mutex_unlock(&machine->lock);
+	return region;
+}
+
+/*
+ * Another executor may have just found the block valid, for a thread that races
+ * with this one. So while there are others, its bytes are kept.
+ */
 enum sim_stop sim_device_free(struct sim_thread *thread,
 			      const struct sim_insn *insn)
 {
-	struct sim_machine *machine = thread->grid->machine;
-	uint64_t address = thread->r[insn->a];
-	struct sim_region *region = sim_find_region(address);
+	struct sim_executor *executor = sim_executor_of(thread);
+	uint64_t address = SLOT(thread, insn->a);
+	struct sim_region *region;
 
 	if (!address)
 		return SIM_GO_ON;
-	if (!region || !region->live || region->kind != SIM_HEAP ||
-	    region->base != address || region->owner != machine)
+	region = return_to_heap(executor->machine, address);
+	if (!region)
 		return sim_fault_address(thread, CUDA_ERROR_ILLEGAL_ADDRESS,
 					 "invalid free of", address,
 					 PTX_GENERIC);
-	machine->heap_used -= heap_cost(region->size);
 	if (thread->checks)
 		sim_check_free(thread, region);
-	sim_free(region);
+	region->next = executor->freed;
+	executor->freed = region;
+	if (!thread->grid->is_shared)
+		sim_free_kept_blocks(executor);
 	return SIM_GO_ON;
+}
+
+void sim_free_kept_blocks(struct sim_executor *executor)
+{
+	while (executor->freed) {
+		struct sim_region *region = executor->freed;
+
+		executor->freed = region->next;
+		sim_free(region);
+	}
 }
 
 bool sim_read_string(struct sim_thread *thread, uint64_t address, size_t limit,
@@ -95,19 +137,19 @@ enum sim_stop sim_device_assert(struct sim_thread *thread,
 {
 	char text[4 * ASSERTION_PART] = "";
 	FILE *out = fmemopen(text, sizeof(text), "w");
-	const uint64_t *r = thread->r;
 	bool readable = true;
 
 	if (out) {
-		readable =
-			sim_read_string(thread, r[insn->b], ASSERTION_PART,
-					out) &&
-			fprintf(out, ":%u: ", U32(r[insn->c])) &&
-			sim_read_string(thread, r[insn->e],
-					r[insn->e] ? ASSERTION_PART : 0, out) &&
-			fputs(": ", out) &&
-			sim_read_string(thread, r[insn->a], ASSERTION_PART,
-					out);
+		readable = sim_read_string(thread, SLOT(thread, insn->b),
+					   ASSERTION_PART, out) &&
+			   fprintf(out, ":%u: ", U32(SLOT(thread, insn->c))) &&
+			   sim_read_string(
+				   thread, SLOT(thread, insn->e),
+				   SLOT(thread, insn->e) ? ASSERTION_PART : 0,
+				   out) &&
+			   fputs(": ", out) &&
+			   sim_read_string(thread, SLOT(thread, insn->a),
+					   ASSERTION_PART, out);
 		fclose(out);
 	}
 	if (!readable)

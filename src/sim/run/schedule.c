@@ -25,41 +25,21 @@ static unsigned int lane_from(uint32_t lanes, unsigned int start)
 }
 
 /* Like a stack of masks, the innermost divergence goes first. */
-static unsigned int innermost_lane(const struct sim_warp *warp, uint32_t ready)
-{
-	unsigned int best = lane_from(ready, warp->leader), level;
-
-	if (!warp->joins_used)
-		return best;
-	level = warp->joins[warp->lanes[best].join].level;
-	for_each_lane(lane, ready) {
-		if (warp->joins[warp->lanes[lane].join].level > level) {
-			level = warp->joins[warp->lanes[lane].join].level;
-			best = lane;
-		}
-	}
-	return best;
-}
-
 static uint32_t choose_lanes(struct sim_warp *warp, uint32_t ready)
 {
-	struct sim_grid *grid = warp->block->grid;
-	const struct sim_thread *leader;
-	uint32_t lanes = 0;
+	struct sim_block *block = warp->block;
+	uint32_t leader = 1U << lane_from(ready, warp->leader);
 
-	if (grid->schedule == SIM_ADVERSARIAL)
-		return 1U << lane_from(ready, sim_random(grid->machine));
-	warp->leader = innermost_lane(warp, ready);
-	leader = &warp->lanes[warp->leader];
-	for_each_lane(lane, ready) {
-		const struct sim_thread *thread = &warp->lanes[lane];
-
-		if (thread->pc == leader->pc &&
-		    thread->depth == leader->depth &&
-		    thread->join == leader->join)
-			lanes |= 1U << lane;
-	}
-	return lanes;
+	if (block->grid->schedule == SIM_ADVERSARIAL)
+		return 1U << lane_from(ready, sim_random(block->executor));
+	warp->join =
+		warp->joins_used ? sim_innermost_join(warp, ready, leader) : 0;
+	if (warp->join)
+		ready &= warp->joins[warp->join].members;
+	if (!(ready & leader))
+		leader = ready;
+	warp->leader = __builtin_ctz(leader);
+	return ready & sim_path_of(warp, leader)->lanes;
 }
 
 static bool is_alone(const struct sim_grid *grid)
@@ -67,18 +47,28 @@ static bool is_alone(const struct sim_grid *grid)
 	return grid->block_threads == 1 && grid->block_count == 1;
 }
 
-static enum sim_stop run_active(struct sim_warp *warp, int64_t *fuel)
+static enum sim_stop run_lane(struct sim_warp *warp, int64_t *fuel)
 {
-	struct sim_thread *first = &warp->lanes[__builtin_ctz(warp->active)];
-	struct sim_grid *grid = first->grid;
+	return warp->lanes->stride == 1 ? sim_run_only_lane(warp, fuel) :
+					  sim_run_one_lane(warp, fuel);
+}
 
-	grid->machine->now = 0;
-	if (grid->machine->settings->stats_file)
-		return sim_run_counted(warp, fuel);
-	if ((warp->active & (warp->active - 1)) || first->join ||
-	    (grid->schedule == SIM_ADVERSARIAL && !is_alone(grid)))
-		return sim_run_lanes(warp, fuel);
-	return sim_run_thread(first, fuel);
+/* An adversary's turns must end at any instruction, as only plain ones can. */
+void sim_choose_interpreters(struct sim_grid *grid)
+{
+	enum sim_interpreter_choice choice =
+		grid->machine->settings->interpreter;
+
+	if (grid->counts) {
+		grid->run_lane = grid->run_lanes = sim_run_counted;
+	} else if (choice == SIM_PLAIN ||
+		   (grid->schedule == SIM_ADVERSARIAL && !is_alone(grid))) {
+		grid->run_lane = grid->run_lanes = sim_run_plainly;
+	} else {
+		grid->run_lane = run_lane;
+		grid->run_lanes = choice == SIM_AVX2 ? sim_run_avx2_vectors :
+						       sim_run_vectors;
+	}
 }
 
 /* Jumps and returns have counted all but the frames that are still open. */
@@ -86,7 +76,7 @@ static uint64_t uncounted_instructions(const struct sim_thread *thread)
 {
 	const struct sim_function *function = thread->function;
 	uint64_t count =
-		function->places[thread->pc - function->code].ordinal + 1;
+		function->places[sim_pc(thread) - function->code].ordinal + 1;
 
 	for (uint32_t i = 0; i < thread->depth; i++) {
 		function = thread->frames[i].function;
@@ -102,13 +92,13 @@ static void retire_active(struct sim_warp *warp)
 {
 	struct sim_block *block = warp->block;
 
-	for_each_lane(lane, warp->active)
-		block->grid->counts.instructions +=
+	for_each_lane(lane, block->grid->counts ? warp->active : 0)
+		block->grid->counts->instructions +=
 			uncounted_instructions(&warp->lanes[lane]);
 	warp->live &= ~warp->active;
 	sim_review_joins(warp);
 	if (!warp->live) {
-		block->live_warps &= ~(1U << (warp - block->warps));
+		block->live_warps &= ~(1U << warp->index);
 		sim_review_barriers(block);
 	}
 }
@@ -135,7 +125,7 @@ static uint64_t nap_end(struct sim_thread *thread, enum sim_stop stop,
 
 static void put_to_sleep(struct sim_warp *warp, enum sim_stop stop, bool tight)
 {
-	uint64_t now = sim_now(warp->block->grid->machine), wake = SIM_NEVER;
+	uint64_t now = sim_now(warp->block->executor), wake = SIM_NEVER;
 
 	for_each_lane(lane, warp->active) {
 		struct sim_thread *thread = &warp->lanes[lane];
@@ -155,7 +145,7 @@ static void put_to_sleep(struct sim_warp *warp, enum sim_stop stop, bool tight)
 
 static void note_stall(struct sim_warp *warp, uint32_t lanes)
 {
-	uint64_t progress = warp->block->grid->machine->progress;
+	uint64_t progress = warp->block->executor->progress;
 
 	if (warp->stalled_at != progress)
 		warp->stalled = 0;
@@ -166,21 +156,23 @@ static void note_stall(struct sim_warp *warp, uint32_t lanes)
 static void note_wait(struct sim_warp *warp, enum sim_stop stop, int64_t spent)
 {
 	struct sim_grid *grid = warp->block->grid;
-	struct sim_machine *machine = grid->machine;
+	struct sim_executor *executor = warp->block->executor;
 	bool holds_others =
 		grid->schedule == SIM_LOCKSTEP && warp->live & ~warp->active;
 
 	if (stop == SIM_PREEMPTED ||
 	    (stop == SIM_OUT_OF_FUEL && grid->schedule == SIM_ADVERSARIAL)) {
-		machine->worked = true;
+		executor->worked = true;
 		return;
 	}
-	if (machine->settings->patience &&
+	if (stop == SIM_POLLED_HOST)
+		executor->host_awaited = sim_now(executor);
+	if (grid->machine->settings->patience &&
 	    (stop == SIM_POLLED_HOST || stop == SIM_POLLED_DEVICE))
 		note_stall(warp, holds_others ? warp->live : warp->active);
 	else if (stop == SIM_OUT_OF_FUEL || stop == SIM_POLLED_HOST)
-		machine->progress++;
-	machine->worked |= spent > TIGHT_LOOP;
+		executor->progress++;
+	executor->worked |= spent > TIGHT_LOOP;
 	if (stop == SIM_LOCK_BUSY ||
 	    (stop == SIM_POLLED_DEVICE && holds_others))
 		note_stall(warp, holds_others ? warp->live : warp->active);
@@ -192,22 +184,22 @@ static void note_wait(struct sim_warp *warp, enum sim_stop stop, int64_t spent)
 static bool handle_stop(struct sim_warp *warp, enum sim_stop stop,
 			int64_t spent)
 {
-	struct sim_machine *machine = warp->block->grid->machine;
+	struct sim_executor *executor = warp->block->executor;
 
 	switch (stop) {
 	case SIM_DIVERGED:
-		warp->leader = lane_from(warp->active, sim_random(machine));
+		warp->leader = lane_from(warp->active, sim_random(executor));
 		return false;
 	case SIM_AT_JOIN:
-		sim_arrive_at_join(warp);
+		sim_arrive_at_join(warp, warp->active);
 		return false;
 	case SIM_EXITED:
-		machine->progress++;
+		executor->progress++;
 		retire_active(warp);
 		warp->active = 0;
 		/* fall through */
 	case SIM_AT_COLLECTIVE:
-		machine->worked = true;
+		executor->worked = true;
 		sim_run_collectives(warp);
 		return false;
 	case SIM_FAULTED:
@@ -220,7 +212,7 @@ static bool handle_stop(struct sim_warp *warp, enum sim_stop stop,
 
 static void wake_lanes(struct sim_warp *warp)
 {
-	uint64_t now = sim_now(warp->block->grid->machine);
+	uint64_t now = sim_now(warp->block->executor);
 
 	for_each_lane(lane, warp->sleeping)
 		if (warp->lanes[lane].wake <= now)
@@ -239,15 +231,16 @@ static uint64_t next_wake(const struct sim_warp *warp)
 	return wake;
 }
 
-static int64_t fuel_for_turn(struct sim_grid *grid)
+static int64_t fuel_for_turn(const struct sim_block *block)
 {
+	const struct sim_grid *grid = block->grid;
 	uint64_t random;
 
 	if (is_alone(grid))
 		return LONE_THREAD_FUEL;
 	if (grid->schedule != SIM_ADVERSARIAL)
 		return WARP_FUEL;
-	random = sim_random(grid->machine);
+	random = sim_random(block->executor);
 	return 1 + (random >> 8) % (2 << random % 8);
 }
 
@@ -258,7 +251,8 @@ static int64_t fuel_for_turn(struct sim_grid *grid)
 void sim_run_warp(struct sim_warp *warp)
 {
 	struct sim_grid *grid = warp->block->grid;
-	int64_t fuel = fuel_for_turn(grid);
+	struct sim_executor *executor = warp->block->executor;
+	int64_t fuel = fuel_for_turn(warp->block);
 	uint32_t done = 0;
 
 	if (warp->sleeping)
@@ -275,7 +269,18 @@ void sim_run_warp(struct sim_warp *warp)
 			continue;
 		}
 		warp->active = choose_lanes(warp, ready);
-		stop = run_active(warp, &fuel);
+		executor->now = 0;
+		if (warp->active & (warp->active - 1) || warp->join)
+			stop = grid->run_lanes(warp, &fuel);
+		else
+			stop = grid->run_lane(warp, &fuel);
+		/* If it has left for a join, those that went on keep the lead.
+		 */
+		if (!(warp->active >> warp->leader % SIM_WARP_SIZE & 1) &&
+		    warp->join)
+			warp->leader = lane_from(warp->active, warp->leader);
+		if (stop >= SIM_OUT_OF_FUEL || before - fuel > TIGHT_LOOP)
+			executor->work += SIM_MAX(before - fuel, 1);
 		if (!handle_stop(warp, stop, before - fuel))
 			continue;
 		if (grid->schedule == SIM_LOCKSTEP)

@@ -17,16 +17,16 @@ static inline const struct sim_region *sim_region_for(struct sim_thread *thread,
 						      uint64_t address,
 						      enum ptx_space space)
 {
-	struct sim_machine *machine = thread->grid->machine;
+	struct sim_executor *executor = sim_executor_of(thread);
 
 	switch (space ? space : sim_space_of_window(address)) {
 	case PTX_LOCAL:
-		sim_show_stack(machine, thread);
-		return &sim_window_of(machine, SIM_STACK)[!space];
+		sim_show_stack(executor, thread);
+		return &sim_window_of(executor, SIM_STACK)[!space];
 	case PTX_PARAM:
-		return &sim_window_of(machine, SIM_PARAMETERS)[!space];
+		return &sim_window_of(executor, SIM_PARAMETERS)[!space];
 	case PTX_SHARED:
-		return &sim_window_of(machine,
+		return &sim_window_of(executor,
 				      U32(address) < SIM_DYNAMIC_SHARED_START ?
 					      SIM_STATIC_SHARED :
 					      SIM_DYNAMIC_SHARED)[!space];

@@ -1,4 +1,4 @@
-/* A thread's stack, registers and call frames, which grow as it uses them. */
+/* Threads' stacks, registers and call frames, which grow as they are used. */
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -35,21 +35,24 @@ static bool out_of_memory(struct sim_thread *thread)
 static bool depth_is_static(const struct sim_thread *thread,
 			    const struct sim_function *callee)
 {
-	uint64_t mark = ++thread->grid->machine->mark;
+	struct sim_machine *machine = thread->grid->machine;
+	bool is_static = true;
+	uint64_t mark;
 
-	if (!callee)
-		return false;
-	if (!thread->function)
-		return true;
-	thread->function->mark = mark;
-	for (uint32_t i = 0; i < thread->depth; i++) {
+	if (!callee || !thread->function)
+		return callee;
+	pthread_mutex_lock(&machine->lock);
+	thread->function->mark = mark = ++machine->mark;
+	for (uint32_t i = 0; i < thread->depth && is_static; i++) {
 		const struct sim_frame *frame = &thread->frames[i];
 
-		if (frame->function->mark == mark || !frame->call->call->callee)
-			return false;
+		is_static = frame->function->mark != mark &&
+			    frame->call->call->callee;
 		frame->function->mark = mark;
 	}
-	return callee->mark != mark && thread->pc->call->callee;
+	is_static &= callee->mark != mark;
+	pthread_mutex_unlock(&machine->lock);
+	return is_static && sim_pc(thread)->call->callee;
 }
 
 /* The call that overflows is often a small one, made from a large frame. */
@@ -102,19 +105,32 @@ static bool grow_stack(struct sim_thread *thread,
 	return true;
 }
 
+/* All lanes have their registers in one array, so all of them move. */
 static bool grow_slots(struct sim_thread *thread, uint64_t needed)
 {
-	size_t frame = thread->slots ? thread->r - thread->slots : 0;
+	struct sim_warp *warp = thread->warp;
+	size_t old_size = (warp->slots_end - warp->slots) * sizeof(uint64_t);
+	size_t size = sim_align_up((old_size ? needed + needed / 2 : needed) *
+					   sizeof(uint64_t),
+				   SIM_ROW_ALIGN);
 	uint64_t *slots = NULL;
 
-	if (needed < MAX_REGISTER_SLOTS)
-		slots = grow(thread->slots, &thread->slot_capacity,
-			     thread->slots ? needed + needed / 2 : needed,
-			     sizeof(*slots), 0);
+	if (needed / thread->stride < MAX_REGISTER_SLOTS)
+		slots = aligned_alloc(SIM_ROW_ALIGN, size);
 	if (!slots)
 		return out_of_memory(thread);
-	thread->slots = slots;
-	thread->r = slots + frame;
+	memset((char *)slots + old_size, 0, size - old_size);
+	if (old_size) {
+		memcpy(slots, warp->slots, old_size);
+		for_each_lane(lane, warp->launched)
+			if (warp->lanes[lane].r)
+				warp->lanes[lane].r =
+					slots +
+					(warp->lanes[lane].r - warp->slots);
+	}
+	free(warp->slots);
+	warp->slots = slots;
+	warp->slots_end = slots + size / sizeof(*slots);
 	return true;
 }
 
@@ -130,52 +146,115 @@ static bool grow_frames(struct sim_thread *thread)
 	return true;
 }
 
-bool sim_make_room(struct sim_thread *thread, const struct sim_function *callee,
-		   uint64_t stack_used)
+bool sim_make_room(struct sim_thread *thread, const struct sim_function *callee)
 {
-	uint64_t slots = sim_slots_needed(thread, callee);
+	const struct sim_warp *warp = thread->warp;
+	uint64_t stack_used = callee->local_size;
+	uint64_t words =
+		sim_slots_for_call(thread->function, callee) * thread->stride;
 
+	if (thread->function) {
+		words += thread->r - warp->slots;
+		stack_used += sim_stack_base(thread, callee);
+	}
 	return (stack_used <= thread->stack_capacity ||
 		grow_stack(thread, callee, stack_used)) &&
-	       (slots <= thread->slot_capacity || grow_slots(thread, slots)) &&
+	       (words <= U64(warp->slots_end - warp->slots) ||
+		grow_slots(thread, words)) &&
 	       (!thread->function || thread->depth < thread->frame_capacity ||
 		grow_frames(thread));
 }
 
-bool sim_start_thread(struct sim_thread *thread)
+/* Memory is kept for the next thread, unless the stack has passed the limit. */
+static void clear_thread(struct sim_thread *thread)
 {
-	struct sim_function *entry = thread->grid->launch.kernel->function;
+	struct sim_thread old = *thread;
 
-	if (!sim_make_room(thread, entry, entry->local_size))
+	*thread = (struct sim_thread){ .lane = old.lane,
+				       .stride = old.stride,
+				       .warp = old.warp,
+				       .grid = old.grid,
+				       .frames = old.frames,
+				       .frame_capacity = old.frame_capacity };
+	free(old.copies);
+	if (old.stack_capacity > old.grid->launch.stack_limit) {
+		free(old.stack);
+	} else if (old.stack) {
+		thread->stack = memset(old.stack, 0, old.stack_capacity);
+		thread->stack_capacity = old.stack_capacity;
+	}
+}
+
+static bool start_thread(struct sim_thread *thread, struct sim_function *entry)
+{
+	const struct sim_warp *warp = thread->warp;
+
+	clear_thread(thread);
+	if (!sim_make_room(thread, entry))
 		return false;
-	sim_open_frame(thread, entry, thread->slots, 0);
+	thread->r = warp->slots +
+		    (size_t)entry->constant_count * thread->stride +
+		    thread->lane;
+	thread->function = entry;
+	thread->stack_used = entry->local_size;
+	thread->serial = warp->block->index * thread->grid->block_threads +
+			 (thread - warp->block->threads) + 1;
 	return true;
 }
 
-void sim_clear_thread(struct sim_thread *thread)
+/*
+ * Most threads leave nothing behind but their registers, and run for less time
+ * than it takes to set up the rest again. Constants stay as they were.
+ */
+bool sim_start_threads(struct sim_warp *warp)
 {
-	uint32_t capacity = thread->slot_capacity;
-	uint64_t *slots = thread->slots;
+	const struct sim_grid *grid = warp->block->grid;
+	struct sim_function *entry = grid->launch.kernel->function;
+	size_t stride = warp->lanes->stride;
+	struct sim_path path = { entry->entry, entry->constant_count * stride,
+				 warp->launched };
+	bool is_new = !warp->slots;
+	bool is_used = is_new || warp->is_used || entry->local_size ||
+		       !grid->in_any_order;
+	uint64_t *frame;
 
-	free(thread->stack);
-	free(thread->frames);
-	free(thread->copies);
-	if (slots)
-		memset(slots, 0, capacity * sizeof(*slots));
-	*thread = (struct sim_thread){ .slots = slots,
-				       .slot_capacity = capacity };
+	memset(warp, 0, offsetof(struct sim_warp, block));
+	warp->live = warp->launched;
+	warp->paths[0] = path;
+	warp->path_count = 1;
+	for_each_lane(lane, is_used ? warp->launched : 0)
+		if (!start_thread(&warp->lanes[lane], entry))
+			return false;
+	frame = sim_row(warp, &path, 0);
+	memset(frame, 0,
+	       (is_used ? (size_t)(warp->slots_end - frame) :
+			  (entry->slot_count - entry->scratch_slots) * stride) *
+		       sizeof(*frame));
+	for (size_t i = 0; is_new && i < entry->constant_count; i++)
+		sim_fill_row(warp->slots + i * stride, entry->constants[i],
+			     warp->launched);
+	sim_fill_row(frame, SIM_SPACE_START, warp->launched);
+	return true;
+}
+
+void sim_free_threads(struct sim_warp *warp)
+{
+	for_each_lane(lane, warp->launched) {
+		free(warp->lanes[lane].stack);
+		free(warp->lanes[lane].frames);
+		free(warp->lanes[lane].copies);
+	}
+	free(warp->slots);
 }
 
 struct sim_function *sim_function_at(struct sim_thread *thread,
 				     uint64_t address)
 {
-	const struct sim_program *program =
-		thread->grid->launch.kernel->program;
-	uint64_t index = (address - SIM_CODE_BASE) / SIM_CODE_STRIDE;
+	struct sim_function *function = sim_find_function(
+		thread->grid->launch.kernel->program, address);
 
-	if (!(address % SIM_CODE_STRIDE) && index < program->function_count &&
-	    program->functions[index])
-		return program->functions[index];
+	if (function)
+		return function;
 	sim_fault(thread, CUDA_ERROR_INVALID_PC,
 		  "call through 0x%" PRIx64 ", which is not a function",
 		  address);
@@ -184,38 +263,38 @@ struct sim_function *sim_function_at(struct sim_thread *thread,
 
 enum sim_stop sim_alloca(struct sim_thread *thread, const struct sim_insn *insn)
 {
-	uint64_t align = SIM_MIN(thread->r[insn->b], SIM_SPACE_START);
+	uint64_t align = SIM_MIN(SLOT(thread, insn->b), SIM_SPACE_START);
 	uint64_t base = sim_align_up(thread->stack_used,
 				     SIM_MAX(align, SIM_MAX_ACCESS));
-	uint64_t end = base + SIM_MIN(thread->r[insn->a], PTX_MAX_OBJECT);
+	uint64_t end = base + SIM_MIN(SLOT(thread, insn->a), PTX_MAX_OBJECT);
 
 	if (end > thread->stack_capacity && !grow_stack(thread, NULL, end))
 		return SIM_FAULTED;
-	thread->r[insn->d] = SIM_SPACE_START + base;
+	SLOT(thread, insn->d) = SIM_SPACE_START + base;
 	thread->stack_used = end;
 	if (thread->checks)
 		sim_check_new_stack(thread, base);
-	sim_show_stack(thread->grid->machine, thread);
+	sim_show_stack(sim_executor_of(thread), thread);
 	return SIM_GO_ON;
 }
 
 enum sim_stop sim_save_stack(struct sim_thread *thread,
 			     const struct sim_insn *insn)
 {
-	thread->r[insn->d] = SIM_SPACE_START + thread->stack_used;
+	SLOT(thread, insn->d) = SIM_SPACE_START + thread->stack_used;
 	return SIM_GO_ON;
 }
 
 enum sim_stop sim_restore_stack(struct sim_thread *thread,
 				const struct sim_insn *insn)
 {
-	uint64_t used = thread->r[insn->a] - SIM_SPACE_START;
+	uint64_t used = SLOT(thread, insn->a) - SIM_SPACE_START;
 
 	if (used > thread->stack_capacity)
 		return sim_fault(thread, CUDA_ERROR_ILLEGAL_ADDRESS,
 				 "stackrestore of a value that stacksave never "
 				 "gave");
 	thread->stack_used = used;
-	sim_show_stack(thread->grid->machine, thread);
+	sim_show_stack(sim_executor_of(thread), thread);
 	return SIM_GO_ON;
 }

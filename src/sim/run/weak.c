@@ -99,18 +99,15 @@ static uint32_t block_of(const struct sim_thread *thread)
 static struct event event_of(const struct sim_thread *thread,
 			     struct sim_piece piece)
 {
-	return (struct event){ word_of(piece),
-			       ++thread->grid->weak->time,
-			       thread->serial,
-			       thread->warp->active,
-			       thread->special[SIM_LANEID],
-			       block_of(thread) };
+	return (struct event){ word_of(piece), ++thread->grid->weak->time,
+			       thread->serial, thread->warp->active,
+			       thread->lane,   block_of(thread) };
 }
 
 static bool took_part(const struct sim_thread *thread,
 		      const struct event *event)
 {
-	uint32_t lane = thread->special[SIM_LANEID];
+	uint32_t lane = thread->lane;
 
 	return thread->serial - lane == event->thread - event->lane &&
 	       event->lanes >> lane & 1;
@@ -191,9 +188,7 @@ static void load_mapped(struct sim_thread *thread, struct sim_piece piece,
 
 	reader->load = event_of(thread, piece);
 	reader->bytes = mask_of(piece);
-	memcpy(reader->id, &thread->special[SIM_TID_X], 3 * sizeof(uint32_t));
-	memcpy(reader->id + 3, &thread->special[SIM_CTAID_X],
-	       3 * sizeof(uint32_t));
+	sim_identify(thread, reader->id);
 	if (!line->known ||
 	    line->fetched < thread->acquired[SIM_SYSTEM_SCOPE]) {
 		line->known = line->dirty;
@@ -262,7 +257,7 @@ static const uint32_t *store_mapped(struct sim_thread *thread,
 	line->known |= mask_of(piece);
 	memcpy(line->bytes + offset_of(piece), &value, piece.size);
 	weak->dirty[index / 64] |= 1ULL << index % 64;
-	if (!(sim_random(thread->grid->machine) % 8))
+	if (!(sim_random(sim_executor_of(thread)) % 8))
 		write_back(weak, index);
 	if (reader->load.word == line->word && reader->bytes & mask_of(piece) &&
 	    !took_part(thread, &reader->load) &&
