@@ -38,6 +38,12 @@ void print_count(const char *where, const struct row *row, double ours,
 		 double baseline);
 void print_unmeasured(const char *where, const struct row *row,
 		      const char *why);
+/* These are for the simulator. An empty series is not measured, for @why. */
+void print_if_measured(const struct row *row, const struct series *series,
+		       const char *why);
+/* Run by run, the geometric mean of @count series. */
+void print_mean(const struct row *row, const struct series *each, int count,
+		const char *why);
 
 /* A rehearsal runs everything once and small, and prints no timings. */
 extern bool rehearsing;
@@ -58,6 +64,7 @@ const char *built(const char *name);
 /* Page-aligned memory that holds a pattern, to release with munmap(). */
 unsigned char *patterned(size_t size);
 void write_file(const char *path, const void *bytes, size_t size);
+void make_input(const char *path, size_t size);
 void require_contents(const char *path, const void *bytes, size_t size);
 
 struct usage {
@@ -67,6 +74,10 @@ struct usage {
 /* Runs a command with its output in the files "out" and "err". */
 struct usage run_command(const char *const *argv);
 #define RUN(...) run_command((const char *[]){ __VA_ARGS__, NULL })
+/* A script of this folder, with its arguments. */
+#define RUN_SCRIPT(...)                                                 \
+	RUN("sh", "-c", "bash \"$PTXIO_SOURCE/tests/bench/$0\" \"$@\"", \
+	    __VA_ARGS__)
 #define SIMULATE(...) RUN(built("bin/nvptx-run"), "--device=sim", __VA_ARGS__)
 #define IO_PROGRAM built("tests/bench/programs/io.ptx")
 
@@ -76,10 +87,18 @@ struct usage run_command(const char *const *argv);
  */
 double figure_in(const char *path, const char *name);
 
+/* grids.c: for programs/grids.c, which is built as grids.sh says. */
+void build_grids(void);
+const char *grid_side(int n);
+/* In milliseconds, of the run that has just ended. */
+double launch_time(struct usage usage);
+
 void bench_native(void);
 void bench_batching(void);
 void bench_counts(void);
 void bench_simulator(void);
+void bench_grids(void);
+void bench_programs(void);
 void bench_scaling(void);
 void bench_checks(void);
 void bench_gpu_latency(void);

@@ -20,17 +20,6 @@ static void count_single_messages(void)
 	print_count("simulator", &row, figure_in("err", "messages"), 5);
 }
 
-static void count_bulk_messages(void)
-{
-	static const struct row row = { "Messages per MiB",
-					"64 bytes per handshake", "", AT_MOST,
-					16.0 * 64 / MIB };
-
-	SIMULATE("--stats", IO_PROGRAM, "write", "1048576", "0");
-	print_count("simulator", &row, figure_in("err", "data_messages"),
-		    (double)MIB / 64);
-}
-
 struct accesses {
 	double made, allowed;
 };
@@ -165,7 +154,6 @@ void bench_counts(void)
 	write_file("input", bytes, MIB);
 	munmap(bytes, MIB);
 	count_single_messages();
-	count_bulk_messages();
 	count_bus_waits();
 	count_costs_of_a_call();
 	count_costs_of_a_logged_line();

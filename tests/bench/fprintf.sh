@@ -1,22 +1,15 @@
 #!/usr/bin/env bash
-# fprintf.sh build: makes ./fprintf with newlib, if all the tools are there.
-# fprintf.sh assemble: does to it what a driver's JIT would.
+# Makes ./fprintf with newlib, and ./fprintf-native, if GCC for nvptx is there.
 set -eu
-PATH=$PTXIO_BUILD/bin:$PATH:$HOME/.cache/ptxio/toolchain/bin${CUDA_HOME:+:$CUDA_HOME/bin}
+PATH=$PTXIO_BUILD/bin:$PATH:${XDG_CACHE_HOME:-$HOME/.cache}/ptxio/toolchain/bin
 
-if [ "$1" = assemble ]; then
-	for module in image/*.ptx; do
-		ptxas -c -arch=sm_90 "$module" -o "${module%.ptx}.cubin"
-	done
-	nvlink -arch=sm_90 image/*.cubin -o linked.cubin
-elif type nvptx-none-gcc ptxas nvlink; then
-	ptxio-cc nvptx-none-gcc -O2 -xc - -o fprintf <<-'END'
-		#include <stdio.h>
-		int main(void)
-		{
-			return fprintf(stdout, "%d is %.1e\n", 42, 42.0) < 0;
-		}
-	END
-	mkdir image
-	"$PTXIO_BUILD/tests/linker/link-image" fprintf image
-fi
+type nvptx-none-gcc || exit 0
+cat >fprintf.c <<'END'
+#include <stdio.h>
+int main(void)
+{
+	return fprintf(stdout, "%d is %.1e\n", 42, 42.0) < 0;
+}
+END
+cc -O2 fprintf.c -o fprintf-native
+ptxio-cc nvptx-none-gcc -O2 fprintf.c -o fprintf

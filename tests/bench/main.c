@@ -25,6 +25,8 @@ static const struct group {
 	{ "batching", bench_batching },
 	{ "counts", bench_counts },
 	{ "simulator", bench_simulator },
+	{ "grids", bench_grids },
+	{ "programs", bench_programs },
 	{ "scaling", bench_scaling },
 	{ "checks", bench_checks },
 	{ "gpu-latency", bench_gpu_latency },
@@ -90,6 +92,14 @@ void write_file(const char *path, const void *bytes, size_t size)
 	fd = creat(path, 0600);
 	require(write(fd, bytes, size) == (ssize_t)size && close(fd) == 0,
 		"writing a scratch file");
+}
+
+void make_input(const char *path, size_t size)
+{
+	unsigned char *bytes = patterned(size);
+
+	write_file(path, bytes, size);
+	munmap(bytes, size);
 }
 
 void require_contents(const char *path, const void *bytes, size_t size)

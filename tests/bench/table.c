@@ -1,4 +1,5 @@
 /* The table, in Markdown. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -107,4 +108,32 @@ void print_unmeasured(const char *where, const struct row *row, const char *why)
 	printf("| %s | %s | not measured (%s) | %s | |", row->what, where, why,
 	       row->baseline);
 	print_target(row, "");
+}
+
+void print_if_measured(const struct row *row, const struct series *series,
+		       const char *why)
+{
+	if (series->runs)
+		print_row("simulator", row, series);
+	else
+		print_unmeasured("simulator", row, why);
+}
+
+void print_mean(const struct row *row, const struct series *each, int count,
+		const char *why)
+{
+	struct series mean = { .runs = MAX_RUNS };
+
+	for (int i = 0; i < count; i++)
+		if (each[i].runs < mean.runs)
+			mean.runs = each[i].runs;
+	for (int run = 0; run < mean.runs; run++) {
+		mean.ours[run] = mean.baseline[run] = 1;
+		for (int i = 0; i < count; i++) {
+			mean.ours[run] *= pow(each[i].ours[run], 1.0 / count);
+			mean.baseline[run] *=
+				pow(each[i].baseline[run], 1.0 / count);
+		}
+	}
+	print_if_measured(row, &mean, why);
 }

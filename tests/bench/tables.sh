@@ -47,8 +47,8 @@ test_a_blocked_call_retries_at_most_once_a_millisecond() {
 
 test_a_rehearsal_runs_the_benchmarks_and_prints_no_figure() {
 	need_speed
-	expect_status 0 "$here/bench" --rehearse native simulator scaling checks
-	expect_rows 28 '\| not measured \('
+	expect_status 0 "$here/bench" --rehearse native simulator grids programs scaling checks
+	expect_rows 37 '\| not measured \('
 }
 
 test_the_gpu_benchmarks_work_on_the_simulator() {

@@ -40,14 +40,6 @@ static int write_files(int count)
 	return 0;
 }
 
-static int hold_files(int count)
-{
-	while (count--)
-		if (open("/dev/null", O_RDONLY) < 0)
-			return 1;
-	return 0;
-}
-
 static int transfer(const char *call, int size, int skew)
 {
 	char *bytes = buffer + skew;
@@ -89,8 +81,6 @@ int main(int argc, char **argv)
 		return copy(argv[2]);
 	if (argc == 3 && strcmp(argv[1], "files") == 0)
 		return write_files(atoi(argv[2]));
-	if (argc == 3 && strcmp(argv[1], "hold") == 0)
-		return hold_files(atoi(argv[2]));
 #ifdef __NVPTX__
 	if (argc == 3)
 		return repeat(argv[1], atoi(argv[2]));
