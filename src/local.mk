@@ -61,6 +61,7 @@ SIM_FILES = \
 	src/sim/decode/forms.c \
 	src/sim/decode/frame.c \
 	src/sim/decode/fuse.c \
+	src/sim/decode/hoist.c \
 	src/sim/decode/lacking.c \
 	src/sim/decode/location.c \
 	src/sim/decode/lower-arithmetic.c \

@@ -124,16 +124,15 @@ static bool skip_comment(struct ptx_parser *parser)
 
 static void skip_blanks(struct ptx_parser *parser)
 {
-	while (parser->next < parser->end) {
-		char c = *parser->next;
+	do {
+		const char *next = parser->next;
+		unsigned int lines = 0;
 
-		if (ptx_is_blank(c)) {
-			parser->line += c == '\n';
-			parser->next++;
-		} else if (c != '/' || !skip_comment(parser)) {
-			return;
-		}
-	}
+		for (; next < parser->end && ptx_is_blank(*next); next++)
+			lines += *next == '\n';
+		parser->line += lines;
+		parser->next = next;
+	} while (peek(parser, 0) == '/' && skip_comment(parser));
 }
 
 static void skip_word(struct ptx_parser *parser)
@@ -227,7 +226,8 @@ static bool convert_number(struct ptx_token *token, size_t length)
 			      &token->bits);
 }
 
-static void scan_number(struct ptx_parser *parser)
+/* Inline, its buffer and registers would be set up for every token. */
+static __attribute__((noinline)) void scan_number(struct ptx_parser *parser)
 {
 	struct ptx_token *token = &parser->token;
 	bool decimal = *parser->next != '0' || peek(parser, 1) <= '9';

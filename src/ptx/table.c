@@ -64,9 +64,9 @@ static uint32_t hash_bytes(const char *key, size_t length)
 	return hash ^ hash >> 32;
 }
 
-static struct ptx_table_entry *probe(const struct ptx_table *table,
-				     const char *key, size_t length,
-				     uint32_t hash)
+static inline struct ptx_table_entry *probe(const struct ptx_table *table,
+					    const char *key, size_t length,
+					    uint32_t hash)
 {
 	for (size_t i = hash;; i++) {
 		struct ptx_table_entry *entry =

@@ -203,6 +203,8 @@ struct sim_function {
 	uint32_t constant_count, slot_count;
 	uint32_t result_slots, param_slots;
 	uint32_t scratch_slots; /* the last; each is set before it is read */
+	/* A kernel's first instructions, and their slots, suit every block. */
+	uint32_t hoisted, kept_slots;
 	/* For the init check, how far a slot's unset bits are from it; or 0. */
 	uint32_t shadow;
 	uint32_t local_size, local_align;

@@ -24,6 +24,7 @@ struct sim_slot_facts {
 	bool is_fixed;	/* others than its readers and writers use its number */
 	bool is_hidden; /* instructions use it without naming it */
 	bool outlasts;	/* its value may be needed after a label */
+	bool is_kept;	/* from one block to the next */
 	bool is_live;
 	sim_slot new_slot;
 };
@@ -107,6 +108,8 @@ void sim_propagate(struct sim_draft *draft);
 /* prune.c: drops what nothing reads, and merges instructions with their users.
  */
 void sim_prune(struct sim_draft *draft);
+/* hoist.c: has a kernel begin with what is the same in every block. */
+void sim_hoist(struct sim_draft *draft);
 /* renumber.c: lets values that are not needed at once share a slot. */
 void sim_renumber(struct sim_draft *draft);
 

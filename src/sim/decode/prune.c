@@ -160,13 +160,33 @@ static void prefer_opposite(struct sim_insn *test, struct sim_insn *jump)
 	sim_invert_jump(jump);
 }
 
+static bool is_needless(const struct sim_draft *draft,
+			const struct sim_insn *insn)
+{
+	return (sim_is_pure(insn) || insn->op == SIM_OP_SPECIAL) &&
+	       (is_dead(draft, insn->d) ||
+		(insn->op == SIM_OP_MOVE && insn->d == insn->a));
+}
+
+/* What is needless just before a jump must not hide the comparison from it. */
+static void clear_way(struct sim_draft *draft, size_t index)
+{
+	sim_slot predicate = draft->code[index].a;
+
+	while (!draft->is_label[index--] && draft->code[index].d != predicate &&
+	       is_needless(draft, &draft->code[index]))
+		draft->code[index].op = SIM_OP_NOTHING;
+}
+
 /* Puts a comparison next to the only jump that needs it, and says so. */
 static void merge_test(struct sim_draft *draft, size_t index)
 {
 	struct sim_insn *jump = &draft->code[index], test;
-	struct sim_insn *source = only_source(draft, index, jump->a);
 	struct sim_place *places = draft->decoder->places;
+	struct sim_insn *source;
 
+	clear_way(draft, index);
+	source = only_source(draft, index, jump->a);
 	if (!source || !sim_is_comparison(source) || !can_sink(source, jump))
 		return;
 	test = *source;
@@ -183,9 +203,7 @@ static void prune(struct sim_draft *draft, size_t index)
 {
 	struct sim_insn *insn = &draft->code[index];
 
-	if ((sim_is_pure(insn) || insn->op == SIM_OP_SPECIAL) &&
-	    (is_dead(draft, insn->d) ||
-	     (insn->op == SIM_OP_MOVE && insn->d == insn->a)))
+	if (is_needless(draft, insn))
 		insn->op = SIM_OP_NOTHING;
 	else if (insn->op == SIM_OP_MOVE)
 		merge_move(draft, index);

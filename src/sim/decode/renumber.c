@@ -69,7 +69,11 @@ void sim_renumber(struct sim_draft *draft)
 	if (decoder->parser.status)
 		return;
 	for (uint32_t i = 0; i < count; i++)
-		if (draft->slots[i].outlasts)
+		if (!i || draft->slots[i].is_kept)
+			draft->slots[i].new_slot = numbering.slot_count++;
+	decoder->function->kept_slots = numbering.slot_count - 1;
+	for (uint32_t i = 1; i < count; i++)
+		if (draft->slots[i].outlasts && !draft->slots[i].is_kept)
 			draft->slots[i].new_slot = numbering.slot_count++;
 	lasting = numbering.slot_count;
 	for (size_t i = draft->length; i--;)

@@ -118,10 +118,10 @@ static bool has_word_of(const char *list, const char *text)
 	}
 }
 
-static bool applies(const struct requirement *rule, const char *text)
+static bool applies(const struct requirement *rule, const char *text,
+		    size_t opcode_length)
 {
-	if (*rule->opcodes &&
-	    !sim_list_has(rule->opcodes, text, strcspn(text, ".")))
+	if (*rule->opcodes && !sim_list_has(rule->opcodes, text, opcode_length))
 		return false;
 	for (const char *list = rule->words; *list; list = sim_next_list(list))
 		if (!has_word_of(list, text))
@@ -131,11 +131,13 @@ static bool applies(const struct requirement *rule, const char *text)
 
 void sim_find_requirements(struct sim_mnemonic *mnemonic)
 {
+	size_t opcode_length = strcspn(mnemonic->text, ".");
+
 	for (size_t i = 0; i < sizeof(requirements) / sizeof(*requirements);
 	     i++) {
 		const struct requirement *rule = &requirements[i];
 
-		if (!applies(rule, mnemonic->text))
+		if (!applies(rule, mnemonic->text, opcode_length))
 			continue;
 		mnemonic->min_target =
 			SIM_MAX(mnemonic->min_target, rule->target);

@@ -99,6 +99,8 @@ size_t sim_streamline(struct sim_decoder *decoder, size_t start)
 		find_labels(&draft);
 		sim_propagate(&draft);
 		sim_prune(&draft);
+		if (decoder->symbol->item->kind == PTX_ENTRY)
+			sim_hoist(&draft);
 		sim_renumber(&draft);
 		close_gaps(&draft, scratch);
 	}

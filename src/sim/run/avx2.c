@@ -144,26 +144,45 @@ enum shape {
 	IN_RUNS,   /* they have consecutive ones */
 };
 
+/* The first lanes of four quads. */
+VECTOR_INLINE quad firsts_of(const quad *quads)
+{
+	return (quad)_mm256_permute2x128_si256(
+		(__m256i)AVX(unpacklo_epi64, quads[0], quads[1]),
+		(__m256i)AVX(unpacklo_epi64, quads[2], quads[3]), 0x20);
+}
+
 /* Fills @firsts with the offset of each quad's first lane. */
 VECTOR_INLINE enum shape shape_of(const struct batch *batch,
-				  const struct sim_insn *insn, struct span span,
-				  uint64_t *firsts)
+				  const struct sim_insn *insn, uint64_t size,
+				  struct span span, quad firsts[2])
 {
-	uint64_t size = insn->access.size;
+	const quad *addresses = (const quad *)row(batch, insn->a);
 	quad run = { 0, size, 2 * size, 3 * size };
-	quad bad = { 0 }, moved = { 0 }, broken = { 0 };
+	quad in_any = { 0 }, in_all = ~in_any, bad = { 0 };
+	enum shape shape = IN_RUNS;
 
 	for_all_quads(q) {
-		quad offsets = (A + span.shift) & span.width;
-		quad steps = offsets - QUAD(firsts[q] = offsets[0]);
+		quad steps =
+			addresses[q] - (quad)_mm256_broadcast_sd(
+					       (const double *)&addresses[q]);
 
-		bad |= offsets | (span.last - offsets);
-		moved |= steps;
-		broken |= steps ^ run;
+		in_any |= steps;
+		in_all &= steps;
 	}
-	if (any(bad & bad_bits(insn)))
+	if (!any(((in_any ^ run) | (in_all ^ run)) & span.width))
+		span.last -= 3 * size;
+	else if (!any(in_any & span.width))
+		shape = REPEATED;
+	else
 		return SCATTERED;
-	return !any(broken) ? IN_RUNS : !any(moved) ? REPEATED : SCATTERED;
+#pragma GCC unroll 2
+	for (int half = 0; half < 2; half++) {
+		firsts[half] = (firsts_of(addresses + 4 * half) + span.shift) &
+			       span.width;
+		bad |= firsts[half] | (span.last - firsts[half]);
+	}
+	return any(bad & (1ULL << 63 | (size - 1))) ? SCATTERED : shape;
 }
 
 VECTOR_INLINE quad load_quad(enum sim_op op, enum shape shape, const void *at)
@@ -200,14 +219,16 @@ VECTOR_INLINE bool access_by_quads(const struct batch *batch,
 	const struct sim_region *region = batch->last_regions[insn->site];
 	bool writes = op >= SIM_OP_STORE8;
 	quad *d = (quad *)row(batch, insn->d);
-	uint64_t firsts[QUADS];
+	uint64_t size = op == SIM_OP_LOAD_U64 || op == SIM_OP_STORE64 ? 8 : 4;
+	_Alignas(quad) uint64_t firsts[QUADS];
 	enum shape shape;
 	uint8_t *host;
 
 	if (batch->lanes != SIM_ALL_LANES || region->kind == SIM_STACK ||
 	    insn->a < 0)
 		return false;
-	shape = shape_of(batch, insn, span_of(insn, region, writes), firsts);
+	shape = shape_of(batch, insn, size, span_of(insn, region, writes),
+			 (quad *)firsts);
 	if (shape == SCATTERED || (writes && shape == REPEATED))
 		return false;
 	host = region->host;

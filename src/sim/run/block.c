@@ -270,14 +270,19 @@ void sim_free_spare_blocks(struct sim_grid *grid)
 }
 
 /* An adversary lets half the warps sit out each round. */
-static bool can_run(const struct sim_warp *warp)
+static void run_warps(struct sim_executor *executor, struct sim_block *block)
 {
-	struct sim_executor *executor = warp->block->executor;
+	bool is_adversary = block->grid->schedule == SIM_ADVERSARIAL;
 
-	return warp->wake != SIM_NEVER &&
-	       (!warp->wake || warp->wake <= sim_now(executor)) &&
-	       (warp->block->grid->schedule != SIM_ADVERSARIAL ||
-		!(sim_random(executor) & 1));
+	block->passed_barrier = false;
+	for_each_lane(i, block->live_warps) {
+		struct sim_warp *warp = &block->warps[i];
+
+		if (warp->wake != SIM_NEVER &&
+		    (!warp->wake || warp->wake <= sim_now(executor)) &&
+		    !(is_adversary && sim_random(executor) & 1))
+			sim_run_warp(warp);
+	}
 }
 
 uint64_t sim_run_block(struct sim_executor *executor, struct sim_block *block)
@@ -286,13 +291,10 @@ uint64_t sim_run_block(struct sim_executor *executor, struct sim_block *block)
 
 	if (!show_block(executor, block))
 		return 0;
-	do {
-		block->passed_barrier = false;
-		for_each_lane(i, block->live_warps)
-			if (can_run(&block->warps[i]))
-				sim_run_warp(&block->warps[i]);
-	} while (block->passed_barrier && block->grid->in_any_order &&
-		 executor->work - work < BLOCK_FUEL);
+	do
+		run_warps(executor, block);
+	while (block->passed_barrier && block->grid->in_any_order &&
+	       executor->work - work < BLOCK_FUEL);
 	if (!block->live_warps && block->followers)
 		sim_replace_block(block);
 	for_each_lane(i, block->live_warps)

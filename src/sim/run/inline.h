@@ -37,6 +37,28 @@ SIM_INLINE uint64_t sim_address_of(const struct sim_thread *thread,
 	return access->access.wraps ? U32(address) : address;
 }
 
+/* Lanes that already are at the new path's place join it. */
+SIM_INLINE void sim_add_path(struct sim_warp *warp, struct sim_path added)
+{
+	struct sim_path *kept = warp->paths;
+	const struct sim_path *end = kept + warp->path_count;
+	uint32_t moved = added.lanes;
+
+	if (moved == warp->launched)
+		end = kept;
+	for (const struct sim_path *path = kept; path < end; path++) {
+		uint32_t rest = path->lanes & ~moved;
+
+		if (path->pc == added.pc && path->frame == added.frame)
+			added.lanes |= rest;
+		else if (rest)
+			*kept++ = (struct sim_path){ path->pc, path->frame,
+						     rest };
+	}
+	*kept++ = added;
+	warp->path_count = kept - warp->paths;
+}
+
 SIM_INLINE struct sim_function *
 sim_find_function(const struct sim_program *program, uint64_t address)
 {

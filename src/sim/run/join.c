@@ -22,7 +22,7 @@ static struct sim_join meeting_point(struct sim_thread *thread,
 				     const struct sim_insn *insn)
 {
 	struct sim_function *function = thread->function;
-	size_t frame = thread->r - thread->lane - thread->warp->slots;
+	size_t frame = sim_path_of(thread->warp, thread->warp->active)->frame;
 	const struct sim_frame *caller;
 	const uint32_t *joins;
 	uint32_t index;

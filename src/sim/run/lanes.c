@@ -1,25 +1,5 @@
 /* Where a warp's lanes are, and their rows of registers. */
-#include "src/sim/run/machine.h"
-
-/* Lanes that already are at the new path's place join it. */
-static inline void add_path(struct sim_warp *warp, struct sim_path added)
-{
-	struct sim_path *kept = warp->paths;
-	const struct sim_path *end = kept + warp->path_count;
-	uint32_t moved = added.lanes;
-
-	for (const struct sim_path *path = kept; path < end; path++) {
-		uint32_t rest = path->lanes & ~moved;
-
-		if (path->pc == added.pc && path->frame == added.frame)
-			added.lanes |= rest;
-		else if (rest)
-			*kept++ = (struct sim_path){ path->pc, path->frame,
-						     rest };
-	}
-	*kept++ = added;
-	warp->path_count = kept - warp->paths;
-}
+#include "src/sim/run/inline.h"
 
 void sim_move_lanes(struct sim_warp *warp, uint32_t lanes,
 		    const struct sim_insn *pc)
@@ -27,12 +7,7 @@ void sim_move_lanes(struct sim_warp *warp, uint32_t lanes,
 	const struct sim_thread *first = sim_first_of(warp, lanes);
 	size_t frame = first->r - first->lane - warp->slots;
 
-	if (lanes == warp->launched) {
-		warp->paths[0] = (struct sim_path){ pc, frame, lanes };
-		warp->path_count = 1;
-	} else {
-		add_path(warp, (struct sim_path){ pc, frame, lanes });
-	}
+	sim_add_path(warp, (struct sim_path){ pc, frame, lanes });
 }
 
 void sim_split_lanes(struct sim_warp *warp, uint32_t takers,
@@ -40,9 +15,9 @@ void sim_split_lanes(struct sim_warp *warp, uint32_t takers,
 {
 	size_t frame = sim_path_of(warp, takers)->frame;
 
-	add_path(warp, (struct sim_path){ target, frame, takers });
-	add_path(warp,
-		 (struct sim_path){ next, frame, warp->active & ~takers });
+	sim_add_path(warp, (struct sim_path){ target, frame, takers });
+	sim_add_path(warp,
+		     (struct sim_path){ next, frame, warp->active & ~takers });
 }
 
 void sim_step_lanes(struct sim_warp *warp, uint32_t lanes)

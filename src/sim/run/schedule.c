@@ -252,12 +252,13 @@ void sim_run_warp(struct sim_warp *warp)
 {
 	struct sim_grid *grid = warp->block->grid;
 	struct sim_executor *executor = warp->block->executor;
+	const struct sim_machine *machine = grid->machine;
 	int64_t fuel = fuel_for_turn(warp->block);
 	uint32_t done = 0;
 
 	if (warp->sleeping)
 		wake_lanes(warp);
-	while (!grid->machine->fault) {
+	while (!warp->at_barrier && !machine->fault) {
 		uint32_t ready = ready_lanes(warp) & ~done;
 		int64_t before = fuel;
 		enum sim_stop stop;
@@ -291,5 +292,5 @@ void sim_run_warp(struct sim_warp *warp)
 		if (fuel < 0)
 			break;
 	}
-	warp->wake = next_wake(warp);
+	warp->wake = warp->at_barrier ? SIM_NEVER : next_wake(warp);
 }

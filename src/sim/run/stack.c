@@ -202,38 +202,48 @@ static bool start_thread(struct sim_thread *thread, struct sim_function *entry)
 	return true;
 }
 
+static bool start_afresh(struct sim_warp *warp, struct sim_function *entry)
+{
+	size_t stride = warp->lanes->stride;
+
+	for_each_lane(lane, warp->launched)
+		if (!start_thread(&warp->lanes[lane], entry))
+			return false;
+	memset(warp->slots, 0,
+	       (warp->slots_end - warp->slots) * sizeof(*warp->slots));
+	for (size_t i = 0; i < entry->constant_count; i++)
+		sim_fill_row(warp->slots + i * stride, entry->constants[i],
+			     warp->launched);
+	sim_fill_row(sim_row(warp, warp->paths, SIM_FRAME_SLOT),
+		     SIM_SPACE_START, warp->launched);
+	return true;
+}
+
 /*
  * Most threads leave nothing behind but their registers, and run for less time
- * than it takes to set up the rest again. Constants stay as they were.
+ * than it takes to set up the rest again.
  */
 bool sim_start_threads(struct sim_warp *warp)
 {
 	const struct sim_grid *grid = warp->block->grid;
 	struct sim_function *entry = grid->launch.kernel->function;
 	size_t stride = warp->lanes->stride;
-	struct sim_path path = { entry->entry, entry->constant_count * stride,
-				 warp->launched };
-	bool is_new = !warp->slots;
-	bool is_used = is_new || warp->is_used || entry->local_size ||
+	uint32_t first_stale = 1 + entry->kept_slots;
+	bool is_used = !warp->slots || warp->is_used || entry->local_size ||
 		       !grid->in_any_order;
-	uint64_t *frame;
 
 	memset(warp, 0, offsetof(struct sim_warp, block));
 	warp->live = warp->launched;
-	warp->paths[0] = path;
+	warp->paths[0] =
+		(struct sim_path){ entry->entry, entry->constant_count * stride,
+				   warp->launched };
 	warp->path_count = 1;
-	for_each_lane(lane, is_used ? warp->launched : 0)
-		if (!start_thread(&warp->lanes[lane], entry))
-			return false;
-	frame = sim_row(warp, &path, 0);
-	memset(frame, 0,
-	       (is_used ? (size_t)(warp->slots_end - frame) :
-			  (entry->slot_count - entry->scratch_slots) * stride) *
-		       sizeof(*frame));
-	for (size_t i = 0; is_new && i < entry->constant_count; i++)
-		sim_fill_row(warp->slots + i * stride, entry->constants[i],
-			     warp->launched);
-	sim_fill_row(frame, SIM_SPACE_START, warp->launched);
+	if (is_used)
+		return start_afresh(warp, entry);
+	warp->paths->pc += entry->hoisted;
+	memset(sim_row(warp, warp->paths, first_stale), 0,
+	       (entry->slot_count - entry->scratch_slots - first_stale) *
+		       stride * sizeof(*warp->slots));
 	return true;
 }
 

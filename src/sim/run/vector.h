@@ -282,13 +282,21 @@ VECTOR_INLINE bool run_straight(const struct batch *batch,
 	return true;
 }
 
+VECTOR_INLINE void note_place(const struct batch *batch, uint32_t lanes,
+			      const struct sim_insn *pc)
+{
+	size_t frame = batch->frame - batch->warp->slots;
+
+	sim_add_path(batch->warp, (struct sim_path){ pc, frame, lanes });
+}
+
 /* The lanes but for @lanes have come to their join, at @end. */
 VECTOR_INLINE void stay(struct batch *batch, uint32_t lanes,
 			const struct sim_insn *end)
 {
 	uint32_t arrived = batch->lanes & ~lanes;
 
-	sim_move_lanes(batch->warp, arrived, end);
+	note_place(batch, arrived, end);
 	sim_arrive_at_join(batch->warp, arrived);
 	batch->warp->active = batch->lanes = lanes;
 	batch->is_whole = false;
@@ -327,6 +335,10 @@ VECTOR_INLINE enum sim_stop run_in_frame(struct sim_warp *warp, uint64_t *mask,
 			takers = insn->op == SIM_OP_JUMP ?
 					 SIM_ALL_LANES :
 					 lanes_unlike(row(&batch, insn->a), 0);
+		} else if (insn->op == SIM_OP_COLLECTIVE) {
+			*fuel_left = fuel;
+			note_place(&batch, batch.lanes, insn);
+			return SIM_AT_COLLECTIVE;
 		} else if (sim_has_effect(insn, sim_atomic) &&
 			   sim_tally(warp, insn)) {
 			continue;
@@ -351,7 +363,7 @@ VECTOR_INLINE enum sim_stop run_in_frame(struct sim_warp *warp, uint64_t *mask,
 		}
 	}
 	*fuel_left = fuel;
-	sim_move_lanes(warp, batch.lanes, pc);
+	note_place(&batch, batch.lanes, pc);
 	return pc == end ? SIM_AT_JOIN : SIM_OUT_OF_FUEL;
 }
 
