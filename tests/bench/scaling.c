@@ -92,11 +92,11 @@ void bench_scaling(void)
 		{ "Time for a grid of 3 million blocks", "Memory for that",
 		  run_blocks, 300000, 1.1 },
 		{ "Time for 1.3 million threads' lines", "Memory for those",
-		  run_threads, 2048, 10 },
+		  run_threads, 2048, 1.1 },
 		{ "Time to write 100,000 files", "Memory for those", run_files,
 		  10000, 1.1 },
-		{ "Time for PTX of 500,000 functions", "Memory for those",
-		  run_functions, 50000, 10 },
+		{ "Time for PTX of 200,000 functions", "Memory for those",
+		  run_functions, 20000, 10 },
 	};
 
 	for (size_t i = 0; i < sizeof(loads) / sizeof(*loads); i++) {

@@ -89,7 +89,7 @@ static void admit_block(struct sim_grid *grid)
 {
 	struct sim_block **last = &grid->blocks;
 
-	if (!has_room_for_block(grid))
+	if (grid->machine->fault || !has_room_for_block(grid))
 		return;
 	while (*last)
 		last = &(*last)->next;
@@ -117,6 +117,21 @@ static uint64_t run_blocks(struct sim_grid *grid)
 	return has_room_for_block(grid) ? 0 : wake;
 }
 
+/* While blocks follow each other in the places that there are, none is added.
+ */
+static uint64_t run_grid(struct sim_grid *grid)
+{
+	uint64_t started = grid->blocks_started;
+
+	if (!sim_share_grid(grid)) {
+		admit_block(grid);
+		return run_blocks(grid);
+	}
+	if (grid->blocks_started == started)
+		admit_block(grid);
+	return 0;
+}
+
 uint64_t sim_run_round(struct sim_machine *machine)
 {
 	uint64_t wake = SIM_NEVER;
@@ -124,11 +139,8 @@ uint64_t sim_run_round(struct sim_machine *machine)
 	machine->lead.now = 0;
 	machine->lead.worked = false;
 	for (struct sim_grid *grid = machine->grids, *next; grid; grid = next) {
-		uint64_t grid_wake;
+		uint64_t grid_wake = run_grid(grid);
 
-		if (!machine->fault)
-			admit_block(grid);
-		grid_wake = sim_share_grid(grid) ? 0 : run_blocks(grid);
 		next = grid->next;
 		wake = SIM_MIN(wake, grid_wake);
 		if (machine->fault)
