@@ -66,6 +66,11 @@ AM_CONDITIONAL([HAVE_OFFLOAD], [test "$ptxio_cv_offload" = yes])
 AC_CHECK_PROG([have_gfortran], [gfortran], [yes], [no])
 AM_CONDITIONAL([HAVE_GFORTRAN], [test "$have_gfortran" = yes])
 
+dnl Without it there is no reference, and all else is built.
+AC_ARG_VAR([DOXYGEN], [Doxygen, which makes the reference; "no" for none])
+AC_CHECK_PROG([DOXYGEN], [doxygen], [doxygen], [no])
+AM_CONDITIONAL([HAVE_DOXYGEN], [test "$DOXYGEN" != no])
+
 WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes"
 AC_ARG_ENABLE([werror],
 	[AS_HELP_STRING([--enable-werror], [treat warnings as errors])])

@@ -181,6 +181,8 @@ function print_declarations(    call, text) {
 			print "/*\n * " text "\n */"
 		else if (text != "")
 			print "/* " text " */"
+		else if (is_public(call))
+			print "/* As " name[call] "(), but a failure returns a negated PTXIO_E* number. */"
 		if (is_public(call))
 			print api_signature(call) ";"
 	}
@@ -314,20 +316,38 @@ function print_linux_cases(    call, i, list) {
 
 # The manual
 
-function print_manual(    call, text) {
-	print "# The calls\n"
-	print "Each function returns a negated `PTXIO_E*` number on failure. [Calls](calls.md)"
-	print "says how they differ from POSIX's. Traces and statistics use the names.\n"
-	print "| Number | Name | In `<ptxio/device.h>` | POSIX function | Notes |\n|---|---|---|---|---|"
-	for (call = 1; call <= calls; call++) {
-		text = has(call, "extension") ? "An extension serves it." : about[call]
-		gsub(/\n/, " ", text)
-		gsub(/@[a-z]+|-?PTXIO_[A-Z_*]+/, "`&`", text)
-		gsub(/@/, "", text)
-		printf "| %d | `%s` | %s | %s | %s |\n", call, name[call],
-			is_public(call) ? "`" signature(call, result_type[result[call]], "ptxio_", c_type) "`" : "",
-			header[call] == "" ? "" : "yes", text
-	}
+# A cell of the manual's table: what a program calls to make this call.
+function libc_cell(call, library,    via) {
+	via = match(notes[call], /via=[a-z]+/) ? substr(notes[call], RSTART + 4, RLENGTH - 4) : ""
+	if (has(call, "not-" library) || (via == "" && header[call] == ""))
+		return " | no"
+	return " | `" (via == "" ? name[call] : via) "`"
+}
+
+function print_manual_row(call,    text) {
+	text = about[call]
+	gsub(/\n/, " ", text)
+	gsub(/@[a-z]+|-?PTXIO_[A-Z_*]+/, "`&`", text)
+	gsub(/@/, "", text)
+	print "| " call " | `" signature(call, result_type[result[call]], "ptxio_", c_type) "`" \
+		libc_cell(call, "bare") libc_cell(call, "musl") libc_cell(call, "newlib") \
+		libc_cell(call, "offload") " | " text " |"
+}
+
+function print_manual(    call, rest) {
+	print "# The calls, by C library\n"
+	print "The first function is in `<ptxio/device.h>`, for any compiler, and returns a negated"
+	print "`PTXIO_E*` number on failure. The next four columns say what makes the same call, with"
+	print "`errno`, in a program with [no C library](calls.md#what-there-is), with [musl](programs.md),"
+	print "with [newlib](gcc.md), and in [an offloaded region](offload.md). [Calls](calls.md) says how"
+	print "they differ from POSIX's. Traces and statistics use the names without `ptxio_`.\n"
+	print "| Number | Function | No C library | musl | newlib | Offloaded | Notes |\n|---|---|---|---|---|---|---|"
+	for (call = 1; call <= calls; call++)
+		if (is_public(call))
+			print_manual_row(call)
+		else
+			rest = join(rest, call " `" name[call] "`")
+	print "\nThe library sends the other calls itself, for printing, dumps and the like:\n" rest "."
 }
 
 END {

@@ -6,12 +6,18 @@ examples=$(cd "$(dirname "$0")" && pwd)
 clang=${2:-clang-19}
 mkdir -p "$1"
 cd "$1"
-cp "$examples/wc.c" "$examples/mandelbrot.c" "$examples/cat.c" .
+cp "$examples/hello.c" "$examples/wc.c" "$examples/mandelbrot.c" "$examples/cat.c" .
 
 show() {
 	printf '$ %s\n' "$*" >&2
 	"$@"
 }
+
+printf '\n== Device code writes a file\n'
+show ptxio-cc "$clang" -O2 hello.c -o hello
+show nvptx-run hello
+show cat hello.txt
+echo 'Hello, host' | cmp - hello.txt
 
 printf '\n== Device code reads a file and counts it\n'
 show ptxio-cc "$clang" -O2 wc.c -o wc

@@ -1,9 +1,7 @@
 # The examples are built and run by the tests.
 
 TEST_PTX += examples/cat.ptx examples/mandelbrot.ptx examples/wc.ptx
-EXTRA_DIST += examples/demo.sh examples/minimal/syscalls.c \
-	examples/tutorial/blur.cu \
-	examples/tutorial/reference.py
+EXTRA_DIST += examples/demo.sh examples/hello.c examples/minimal/syscalls.c
 
 # The simulator stands in for libcuda.so.1 only to link this.
 TEST_PTX += examples/minimal/program.ptx

@@ -34,6 +34,8 @@ SIM_FILES = \
 	src/sim/check/evaluate.h \
 	src/sim/check/findings.c \
 	src/sim/check/findings.h \
+	src/sim/check/history.c \
+	src/sim/check/history.h \
 	src/sim/check/knowledge.c \
 	src/sim/check/knowledge.h \
 	src/sim/check/lifetime.c \

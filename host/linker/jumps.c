@@ -81,11 +81,6 @@ static bool can_jump(const struct ptxio_graph *graph,
 	return node->mark == graph->mark;
 }
 
-static struct ptx_span at(const char *place)
-{
-	return (struct ptx_span){ place, place };
-}
-
 static struct call read_call(struct ptx_walk walk)
 {
 	struct call call = { .end = walk.parser.previous_end };
@@ -133,7 +128,7 @@ static void copy_registers(const struct body *body, struct ptx_span where,
 
 static void add_place(struct body *body, struct call call)
 {
-	struct ptx_span where = at(call.block_end);
+	struct ptx_span where = ptx_at(call.block_end);
 	struct ptx_edits *edits = body->edits;
 
 	ptx_replace(edits, where, STORE_PLACE, body->places);
@@ -166,7 +161,7 @@ static void edit_calls(struct body *body)
 		else if (is_setjmp(edge->callee))
 			add_place(body, read_call(walk));
 		else if (can_jump(body->graph, edge->callee))
-			ptx_replace(body->edits, at(read_call(walk).end),
+			ptx_replace(body->edits, ptx_at(read_call(walk).end),
 				    CHECK);
 		edge++;
 	}
@@ -176,8 +171,8 @@ static void edit_ends(const struct body *body)
 {
 	const struct ptx_item *item = body->node->item;
 	const char *text = body->node->home->ptx.text;
-	struct ptx_span first = at(text + item->body.start + 1);
-	struct ptx_span last = at(text + item->body.end - 1);
+	struct ptx_span first = ptx_at(text + item->body.start + 1);
+	struct ptx_span last = ptx_at(text + item->body.end - 1);
 	struct ptx_edits *edits = body->edits;
 
 	ptx_replace(edits, first, FIND_NOTE);
@@ -229,8 +224,8 @@ static void edit_function(struct ptx_edits *edits,
 
 static void declare(struct ptx_edits *edits, const struct ptx_module *module)
 {
-	ptx_replace(edits, at(module->text + module->items->text.start), "%s%s",
-		    ptx_named(module, NOTES) ? "" : DECLARE_NOTES,
+	ptx_replace(edits, ptx_at(module->text + module->items->text.start),
+		    "%s%s", ptx_named(module, NOTES) ? "" : DECLARE_NOTES,
 		    ptx_named(module, LOSE) ? "" : DECLARE_LOSE);
 }
 

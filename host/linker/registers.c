@@ -122,11 +122,6 @@ static void write_up_to(FILE *stream, const char **done, struct ptx_span span)
 	*done = span.end;
 }
 
-static struct ptx_span place(const char *at)
-{
-	return (struct ptx_span){ at, at };
-}
-
 static void write_lean_name(FILE *stream, const char **done, const char *at,
 			    const struct ptxio_node *node, unsigned int copy)
 {
@@ -164,7 +159,7 @@ static void declare_copy(FILE *stream, const struct ptxio_node *function,
 	struct ptx_span head =
 		ptx_item_head(&function->home->ptx, function->item);
 
-	write_up_to(stream, &done, place(head.end));
+	write_up_to(stream, &done, ptx_at(head.end));
 	(void)fputs(";\n", stream);
 }
 
@@ -185,7 +180,7 @@ static void define_copy(FILE *stream, const struct fitting *fitting,
 			write_lean_name(stream, &done, node->calls[i].name,
 					node->calls[i].callee, copy);
 	write_up_to(stream, &done,
-		    place(node->home->ptx.text + node->item->text.end));
+		    ptx_at(node->home->ptx.text + node->item->text.end));
 	(void)fputc('\n', stream);
 }
 
@@ -226,7 +221,7 @@ static void write_original(FILE *stream, const struct fitting *fitting,
 		write_up_to(stream, &done, bounds.maxnreg);
 		(void)fprintf(stream, " .maxnreg %u ", fitting->limit);
 	}
-	write_up_to(stream, &done, place(module->ptx.text + module->ptx.size));
+	write_up_to(stream, &done, ptx_at(module->ptx.text + module->ptx.size));
 }
 
 static int write_module(struct ptxio_image *fitted,

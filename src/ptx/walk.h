@@ -33,6 +33,12 @@ struct ptx_span {
 	const char *start, *end;
 };
 
+/* An empty span. To replace it is to insert text. */
+static inline struct ptx_span ptx_at(const char *place)
+{
+	return (struct ptx_span){ place, place };
+}
+
 struct ptx_operand {
 	struct ptx_span text;
 	char bracket;	       /* the '[', '(' or '{' that opens it, or 0 */

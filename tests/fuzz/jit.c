@@ -14,7 +14,7 @@ static void run(struct sim_machine *machine, const struct sim_kernel *kernel,
 		uint8_t params[SIM_MAX_PARAM_BYTES + SIM_MAX_ACCESS];
 	struct sim_grid grid = {
 		.launch = { .kernel = kernel,
-			    .grid = { 1, 1, 1 },
+			    .grid = { 2, 1, 1 },
 			    .block = { threads, 1, 1 },
 			    .dynamic_shared = 64,
 			    .stack_limit = 4096,
@@ -29,18 +29,22 @@ static void run(struct sim_machine *machine, const struct sim_kernel *kernel,
 		sim_stop_grid(&grid);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+static void run_all(const uint8_t *data, size_t size, bool is_plain)
 {
-	static const struct sim_card card = { .multiprocessors = 1 };
-	static const struct sim_settings settings = { .card = &card };
+	struct sim_settings settings;
 	struct sim_source source = { .name = "input",
 				     .text = (const char *)data,
 				     .size = size };
 	struct sim_machine machine;
 	struct sim_program program = { .owner = &machine,
 				       .arch = 90,
+				       .is_streamlined = !is_plain,
 				       .memory_limit = MEMORY };
 
+	REQUIRE(sim_read_settings(&settings));
+	settings.workers = 1;
+	if (is_plain)
+		settings.interpreter = SIM_PLAIN;
 	sim_machine_init(&machine, &settings);
 	machine.heap_limit = machine.output.capacity = MEMORY;
 	REQUIRE(!sim_link(&program, &source, 1) == !program.errors[0]);
@@ -54,5 +58,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	sim_program_release(&program);
 	sim_free_all(&machine);
 	free(machine.output.ring);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	run_all(data, size, size % 4 == 0);
 	return 0;
 }

@@ -3,8 +3,12 @@
 #include "host/linker/archive.h"
 #include "host/linker/debug_names.h"
 #include "host/linker/image.h"
+#include "host/linker/offload/errors.h"
+#include "host/linker/offload/flushes.h"
 #include "host/linker/offload/fortran_units.h"
 #include "host/linker/offload/glibc.h"
+#include "host/linker/offload/stack_note.h"
+#include "host/linker/offload/statements.h"
 #include "host/linker/offload/variable_order.h"
 #include "host/linker/registers.h"
 #include "host/linker/stack.h"
@@ -83,7 +87,33 @@ static int rework(struct ptxio_program *program)
 	if (status == 0)
 		status = ptxio_restore_variable_order(program, source,
 						      strlen(source), &error);
+	if (status == 0)
+		status = ptxio_lock_statements(program, &error);
 	return status < 0 ? status : ptxio_rename_for_glibc(program, &error);
+}
+
+/* What it then does to an offload image. Making its units takes long. */
+static int offload(struct ptxio_program *program)
+{
+	static struct ptxio_glibc glibc;
+	struct ptxio_image image = { 0 };
+	int status = rework(program);
+
+	if (!glibc.units)
+		REQUIRE(ptxio_glibc_make(&glibc, &error) == 0);
+	program->more_units = glibc.units;
+	if (status == 0)
+		status = ptxio_redirect_errors(program, &glibc, &error);
+	if (status == 0)
+		status = ptxio_flush_at_kernels_ends(program, &error);
+	if (status == 0)
+		status = ptxio_image_build(&image, program, &error);
+	if (status == 0)
+		REQUIRE(ptxio_note_stack(&image) == 0);
+	for (size_t i = 0; status == 0 && i < image.count; i++)
+		read_again(&image.modules[i]);
+	ptxio_image_release(&image);
+	return status;
 }
 
 static void run(int (*passes)(struct ptxio_program *program), const char *text,
@@ -106,7 +136,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct ptx_table defined = { 0 };
 
 	run(load, text, size);
-	run(rework, text, size);
+	run(offload, text, size);
 	REQUIRE(ptxio_archive_index(text, size, &defined) == 0);
 	ptx_table_release(&defined);
 	return 0;

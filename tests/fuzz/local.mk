@@ -7,7 +7,7 @@ EXTRA_PROGRAMS += $(FUZZERS)
 CLEANFILES += $(FUZZERS)
 EXTRA_DIST += tests/fuzz/fuzz.h tests/fuzz/gcc.ptx tests/fuzz/jumps.ptx \
 	tests/fuzz/kernel.ptx \
-	tests/fuzz/object.ptx tests/fuzz/run tests/fuzz/seed.ptx
+	tests/fuzz/object.ptx tests/fuzz/offload.ptx tests/fuzz/run tests/fuzz/seed.ptx
 
 $(FUZZERS): AM_LDFLAGS += -fsanitize=fuzzer
 tests_fuzz_fatbin_LDADD = src/libfatbin.a $(UNPACK_LIBS)

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The documentation's commands and examples work, and its references lead
-# somewhere. tests/release/tutorial.sh runs the tutorial.
+# somewhere. tests/release/tutorial.sh runs the tutorial and the pages
+# for newcomers.
 # shellcheck source=tests/toolchain.sh
 . "$PTXIO_SOURCE/tests/toolchain.sh"
 
@@ -49,30 +50,84 @@ run_on_host() {
 	expect_status 0 ./host
 }
 
-test_the_readmes_standalone_program_runs() {
-	need clang-19
-	ln -s "$PTXIO_SOURCE/examples" "$PTXIO_SOURCE/README.md" .
-	run_block README.md wc.c
-	expect_match out "^$(wc -l <README.md) [0-9]+ $(wc -c <README.md) README.md\$"
-	expect_match err 'open\("README.md", O_RDONLY\) = 3'
+test_the_readme_quotes_its_examples() {
+	block README.md 'int main' | cmp - "$PTXIO_SOURCE/examples/hello.c"
+	grep -F "$(grep -o 'ptxio_dump(.*;' "$PTXIO_SOURCE/README.md")" "$PTXIO_SOURCE/examples/cuda/dump.cu"
 }
 
-test_the_readmes_cuda_program_runs() {
+# ci_job NAME STATUS: runs the script of a job in docs/ci.md.
+ci_job() {
+	block docs/ci.md before_script |
+		sed -n "/^$1:/,/^\$/ { /^  script:/,/^  [a-z]/ s/^    - //p }" >commands
+	expect_status "$2" bash -e commands
+}
+
+test_the_ci_job_for_openmp_passes_and_fails_as_it_should() {
+	need_offloading
+	mkdir tests
+	cp "$PTXIO_SOURCE/examples/offload/primes.c" tests/regions.c
+	ci_job openmp 0
+	expect_match out device
+	printf '%s\n' 'int main(void) { int a[4], n = 1 << 20;' '#pragma omp target' \
+		'a[n] = 0; }' >tests/regions.c
+	ci_job openmp 1
+	expect_match err 'invalid 4-byte store'
+}
+
+test_so_does_the_job_for_cuda() {
 	need nvcc
 	need_simulator
 	need_plain_library
-	ln -s "$PTXIO_SOURCE/examples" .
-	run_block README.md dump.cu
-	grep -aq "'<f4'.*(256,)" squares.npy
-	grep -F "$(block README.md squares.npy | sed 's| *//.*||')" examples/cuda/dump.cu >found
-	expect_equal "$(wc -l <found)" 2
+	mkdir tests
+	cp "$PTXIO_SOURCE/examples/cuda/dump.cu" tests/kernels.cu
+	ci_job cuda 0
+	block docs/start-kernels.md __global__ >tests/kernels.cu
+	ci_job cuda 1
+	expect_match findings.json '"check": "race"'
 }
 
-test_the_readmes_offloaded_program_runs() {
+# links_all COLUMN PRAGMA COMPILER...: what that column of the table of calls names.
+links_all() {
+	local header
+	{
+		echo '#define _GNU_SOURCE'
+		for header in ptxio/posix poll sys/{uio,file,statvfs,utsname,random}; do
+			echo "#include <$header.h>"
+		done
+		printf '%s\n' 'extern char **environ;' 'int main(void) {' "$2" '{ void *volatile p;'
+		cut -d '|' -f "$1" "$PTXIO_SOURCE/docs/call-table.md" |
+			sed -En 's/^ `(\w+)` $/p = (void *)\&\1;/p'
+		echo '} }'
+	} >all.c
+	[ "$(grep -c '^p = ' all.c)" -gt 60 ]
+	"${@:3}" all.c -o all
+}
+
+test_each_c_library_has_the_calls_that_the_table_gives_it() {
+	need_musl
+	need_toolchain
 	need_offloading
-	ln -s "$PTXIO_SOURCE/examples" .
-	run_block README.md primes.c
-	expect_match out device
+	PTXIO_LIBC=none links_all 4 '' ptxio-cc "$CLANG"
+	expect_status 0 launch all
+	links_all 5 '' ptxio-cc "$CLANG"
+	expect_status 0 launch all
+	links_all 6 '' ptxio-cc nvptx-none-gcc
+	expect_status 0 launch all
+	links_all 7 '#pragma omp target' ptxio-cc gcc -fopenmp
+	OMP_TARGET_OFFLOAD=mandatory expect_status 0 ptxio-sim ./all
+}
+
+test_the_reference_has_a_page_for_each_function() {
+	local name pages=$PTXIO_BUILD/docs/api/man/man3
+	[ -d "$pages" ] || skip "Doxygen is not installed"
+	grep -ohP '^(?!typedef)\w[^(]*(\)\) )?.*?\K\bptxio_\w+(?=\()|^ptxio_\w+(?=\()' \
+		"$PTXIO_SOURCE"/include/ptxio/{host,device,calls}.h | grep -v ptxio_symbol_address >names
+	[ "$(wc -l <names)" -gt 140 ]
+	while read -r name; do
+		grep -q "^\.SS .*\b$name (" "$pages/../$(cut -d ' ' -f 2 "$pages/$name.3")" ||
+			fail "$name has no page"
+	done <names
+	expect_match "$pages/ptxio-host.3" 'Its descriptors 0, 1 and 2 are duplicates'
 }
 
 test_the_confined_solver_reaches_its_two_folders_only() {
@@ -252,7 +307,7 @@ test_links_lead_to_pages() {
 		while read -r target; do
 			[ -e "${page%/*}/$target" ] || fail "$page links to $target"
 			links=$((links + 1))
-		done < <(sed '/^```/,/^```/d' "$page" | grep -oE '\]\([^):#]+' | cut -c 3-)
+		done < <(sed '/^```/,/^```/d' "$page" | grep -oP '(\]\(|<img src=")\K[^):#"]+(?=[)#"])')
 	done
 	[ $links -gt 20 ]
 }

@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
-# No files depend on each other in a circle. X.c and X.h are one unit, which
-# depends on what it includes and on what defines the symbols that it uses.
+# Folders use only those that docs/architecture.md names beside them, and no files
+# depend on each other in a circle. X.c and X.h are one unit, which depends on what
+# it includes and on what defines the symbols that it uses.
 # shellcheck source=tests/lib.sh
 . "$PTXIO_SOURCE/tests/lib.sh"
 
-folders=(host src)
+folders=(device host include nvptx-run src)
+exported=$PTXIO_SOURCE/tests/release/exported-symbols
 # Sources there of which this build may have no object.
 unbuilt=(host/offload/hooks.c)
 
@@ -17,16 +19,24 @@ included_units() {
 			[ ! -e "$PTXIO_SOURCE/${file%/*}/$name" ] ||
 				name=$(realpath -m --relative-to=/ "/${file%/*}/$name")
 			echo "${file%.*} ${name%.*}"
-		done < <(sed -En 's/^\s*#\s*include\s*"([^"]*)".*/\1/p' "$PTXIO_SOURCE/$file")
+		done < <(sed -En 's/^\s*#\s*include\s*"([^"]*)".*/\1/p
+			s,^\s*#\s*include\s*<(ptxio/[^>]*)>.*,include/\1,p' "$PTXIO_SOURCE/$file")
 	done
 }
 
 linked_units() {
 	local file
-	grep '\.c$' | while read -r file; do
+	# Device code becomes PTX, and has no objects.
+	grep '\.c$' | grep -v '^device/' | while read -r file; do
 		list_symbols "$file"
 	done >symbols
-	awk '$3 ~ /^[Uwv]$/ { users[$2] = users[$2] " " $1; next }
+	# What libptxio exports is the header's, to the launcher. So is CUDA's API, to
+	# all: no one depends on the simulator by calling that.
+	cut -d @ -f 1 "$exported" >exported
+	awk 'FILENAME == "exported" { public[$1]; next }
+		$3 ~ /^[Uwv]$/ && $2 in public && $1 ~ /^nvptx-run\// { next }
+		$2 ~ /^(__)?cu(da)?[A-Z]/ && $1 !~ /^src\/sim\// { next }
+		$3 ~ /^[Uwv]$/ { users[$2] = users[$2] " " $1; next }
 		{ definers[$2] = definers[$2] " " $1 }
 		END {
 			for (symbol in users) {
@@ -36,7 +46,7 @@ linked_units() {
 					for (j in to)
 						print from[i], to[j]
 			}
-		}' symbols
+		}' exported symbols
 }
 
 # list_symbols SOURCE: prints "UNIT SYMBOL TYPE". Automake puts "TARGET-" before
@@ -65,7 +75,49 @@ test_no_files_depend_on_each_other_in_a_circle() {
 	find_edges
 	expect_match edges '^src/sim/link src/sim/decode/body$'
 	expect_match edges '^src/sim/run/weak src/sim/run/machine$'
-	tsort edges >/dev/null
+	grep -Ev '^(device|include)/' edges | tsort >/dev/null
+}
+
+# wrong_ways TABLE: prints the edges on stdin that its Markdown rows do not allow.
+# A unit is in the longest folder that a row names.
+wrong_ways() {
+	awk -F '|' '
+		function list(cell, names,    count, parts, i) {
+			for (i = split(cell, parts, "`") - 1; i > 1; i -= 2)
+				names[++count] = parts[i]
+			return count
+		}
+		function room_of(unit,    room, best) {
+			for (room in rooms)
+				if (index(unit, room) == 1 && length(room) > length(best))
+					best = room
+			return best
+		}
+		FNR == NR && $2 ~ /^ `.*\/` $/ {
+			for (i = list($2, users); i > 0; i--) {
+				rooms[users[i]]
+				for (j = list($4, used); j > 0; j--)
+					allowed[users[i], used[j]]
+			}
+		}
+		FNR != NR {
+			split($0, edge, " ")
+			from = room_of(edge[1])
+			to = room_of(edge[2])
+			if (from == "" || (to != "" && from != to && !((from, to) in allowed)))
+				print
+		}' "$1" -
+}
+
+test_each_folder_uses_only_what_the_architecture_allows() {
+	local page=$PTXIO_SOURCE/docs/architecture.md
+	find_edges
+	expect_match edges '^nvptx-run/\w+ include/ptxio/host$'
+	sort -u edges | wrong_ways "$page" >wrong
+	expect_lines wrong
+	printf '%s\n' 'host/core/call host/extensions/all' 'src/sim/link include/ptxio/wire' \
+		'host/cuda/driver src/sim/link' 'elsewhere/file src/ptx/lexer' >made-up
+	wrong_ways "$page" <made-up | cmp - made-up
 }
 
 # made_up STATUS FILE TEXT...: builds these files, and expects that of tsort.

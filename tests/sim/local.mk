@@ -16,7 +16,8 @@ UNIT_TESTS += tests/sim/counts.test tests/sim/devices.test \
 	tests/sim/images.test tests/sim/linking.test \
 	tests/sim/loading.test tests/sim/rounding.test \
 	tests/sim/sharing.test tests/sim/streams.test tests/sim/warps.test \
-	tests/sim/interpreters.test tests/sim/workers.test
+	tests/sim/failing.test tests/sim/interpreters.test \
+	tests/sim/workers.test
 
 tests_sim_counts_test_SOURCES = tests/sim/counts.c
 tests_sim_counts_test_LDADD = $(SIM_TEST_LDADD)
@@ -27,6 +28,11 @@ tests_sim_devices_test_LDFLAGS = $(SIM_RPATH)
 tests_sim_driver_test_SOURCES = tests/sim/driver.c
 tests_sim_driver_test_LDADD = $(SIM_TEST_LDADD)
 tests_sim_driver_test_LDFLAGS = $(SIM_RPATH)
+tests_sim_failing_test_SOURCES = tests/sim/failing.c
+tests_sim_failing_test_LDADD = tests/sim/libharness.a \
+	$(lib_ptxio_libcuda_so_1_OBJECTS) $(SIM_LDADD) $(CMOCKA_LIBS)
+tests_sim_failing_test_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc \
+	-Wl,--wrap=reallocarray,--wrap=aligned_alloc,--wrap=pthread_create
 tests_sim_faults_test_SOURCES = tests/sim/faults.c
 tests_sim_faults_test_LDADD = $(SIM_TEST_LDADD)
 tests_sim_faults_test_LDFLAGS = $(SIM_RPATH)

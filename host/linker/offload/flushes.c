@@ -16,11 +16,6 @@ static bool asks_for_buffers(const struct ptx_module *module)
 	       ptx_imports(module, PTXIO_GLIBC_PREFIX "setlinebuf");
 }
 
-static void insert(struct ptx_edits *edits, const char *place, const char *text)
-{
-	ptx_replace(edits, (struct ptx_span){ place, place }, "%s", text);
-}
-
 /* GCC gives no return a predicate. */
 static void edit_kernel(struct ptx_edits *edits,
 			const struct ptx_module *module,
@@ -33,8 +28,8 @@ static void edit_kernel(struct ptx_edits *edits,
 	for (size_t i = 0; i < flow.count; i++)
 		if (flow.steps[i].kind == PTXIO_STEP_RETURN &&
 		    !flow.steps[i].guarded)
-			insert(edits, flow.steps[i].text.start,
-			       "call " FLUSH ", (); ");
+			ptx_replace(edits, ptx_at(flow.steps[i].text.start),
+				    "call " FLUSH ", (); ");
 	free(flow.steps);
 }
 
@@ -47,8 +42,9 @@ static void edit_module(struct ptx_edits *edits,
 		    module->items[i].body.end)
 			edit_kernel(edits, module, &module->items[i]);
 	if (edits->count)
-		insert(edits, module->text + module->items->text.start,
-		       ".extern .func " FLUSH "(); ");
+		ptx_replace(edits,
+			    ptx_at(module->text + module->items->text.start),
+			    ".extern .func " FLUSH "(); ");
 }
 
 int ptxio_flush_at_kernels_ends(struct ptxio_program *program,

@@ -159,11 +159,6 @@ static void follow(const struct function *function, size_t first)
 	}
 }
 
-static struct ptx_span at(const char *place)
-{
-	return (struct ptx_span){ place, place };
-}
-
 /* Branches to the member with @role that the group's register names. */
 static void write_choice(const struct function *function, struct ptx_span where,
 			 size_t leader, enum role role)
@@ -199,16 +194,16 @@ static void edit_call(const struct function *function, size_t index)
 		ptx_refuse(function->edits, step->name.line,
 			   "cannot find the bounds of this Fortran statement");
 	if (role & BEGINS)
-		ptx_replace(function->edits, at(step->text.start), GO_IN,
+		ptx_replace(function->edits, ptx_at(step->text.start), GO_IN,
 			    leader, index);
 	if (role & ENDS)
-		ptx_replace(function->edits, at(step->text.end), COME_OUT,
+		ptx_replace(function->edits, ptx_at(step->text.end), COME_OUT,
 			    leader, index);
 }
 
 static void edit_body(const struct function *function, struct ptx_span body)
 {
-	struct ptx_span last = at(body.end - 1);
+	struct ptx_span last = ptx_at(body.end - 1);
 
 	for (size_t i = 0; i < function->flow.count; i++) {
 		if (!function->notes[i].role)
@@ -216,7 +211,8 @@ static void edit_body(const struct function *function, struct ptx_span body)
 		edit_call(function, i);
 		if (function->notes[i].group != i)
 			continue;
-		ptx_replace(function->edits, at(body.start + 1), REGISTERS, i);
+		ptx_replace(function->edits, ptx_at(body.start + 1), REGISTERS,
+			    i);
 		ptx_replace(function->edits, last, " ret;" TRY, i,
 			    function->suffix);
 		write_choice(function, last, i, BEGINS);
@@ -283,7 +279,7 @@ static void edit_module(struct ptx_edits *edits,
 	(void)context;
 	if (!has_statements(module))
 		return;
-	ptx_replace(edits, at(module->text + module->items->text.start),
+	ptx_replace(edits, ptx_at(module->text + module->items->text.start),
 		    DECLARE, function.suffix);
 	for (size_t i = 0; i < module->item_count; i++)
 		if (module->items[i].kind != PTX_VARIABLE &&

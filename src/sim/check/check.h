@@ -33,7 +33,7 @@ void sim_check_row(struct sim_thread *thread, unsigned int size, bool writes);
 void sim_check_copy(struct sim_thread *thread, uint64_t to, unsigned int size,
 		    uint64_t from, unsigned int count, const void *mbarrier);
 
-/* race.c */
+/* history.c */
 void sim_check_landing(struct sim_thread *thread, const uint8_t *to,
 		       unsigned int size);
 void sim_check_free(struct sim_thread *thread, const struct sim_region *region);

@@ -4,8 +4,8 @@
 
 #include "src/sim/check/check.h"
 #include "src/sim/check/findings.h"
+#include "src/sim/check/history.h"
 #include "src/sim/check/order.h"
-#include "src/sim/check/race.h"
 #include "src/sim/run/describe.h"
 
 static void mark_variables(bool *is_variable, const struct sim_kernel *kernel)

@@ -9,28 +9,14 @@
 
 #include "src/sim/check/check.h"
 #include "src/sim/check/findings.h"
+#include "src/sim/check/history.h"
 #include "src/sim/check/order.h"
 #include "src/sim/run/describe.h"
 
-#define WORD 4
-#define PAGE_WORDS 128
-#define FIRST_RECORD_ROOM 1024
 /* How long a list may be. Shared memory is small, and all warps may read it. */
 #define MOST_IN_GLOBAL 4
 #define MOST_IN_SHARED 40
 #define DEFERRED_PER_WARP 128
-
-struct sim_record {
-	const struct sim_insn *insn;
-	uint32_t block, lanes, time, next;
-	uint8_t warp, bytes, traits;
-	uint8_t length; /* of the list from here on, at most */
-};
-
-struct sim_page {
-	uint64_t number;
-	struct sim_history histories[PAGE_WORDS];
-};
 
 /* A load of shared memory by a warp. */
 struct sim_deferred_read {
@@ -50,73 +36,6 @@ struct visit {
 	unsigned int most;
 	bool is_deferred; /* so @touch is a later access than @now */
 };
-
-static struct sim_page *find_page(struct sim_grid_checks *checks,
-				  uint64_t number, bool create)
-{
-	struct sim_page *page =
-		ptx_table_get(&checks->pages, (char *)&number, sizeof(number));
-	void **slot;
-
-	if (page || !create)
-		return page;
-	page = ptx_arena_alloc(&checks->arena, sizeof(*page));
-	if (!page)
-		return NULL;
-	page->number = number;
-	slot = ptx_table_slot(&checks->pages, (char *)&page->number,
-			      sizeof(number));
-	return slot ? (*slot = page) : NULL;
-}
-
-static struct sim_history *global_history(struct sim_grid_checks *checks,
-					  uint64_t address, bool create)
-{
-	uint64_t word = address / WORD, number = word / PAGE_WORDS;
-	struct sim_page **recent =
-		&checks->recent_pages[sim_mix(number) % SIM_RECENT_PAGES];
-
-	if (!*recent || (*recent)->number != number)
-		*recent = find_page(checks, number, create);
-	return *recent ? &(*recent)->histories[word % PAGE_WORDS] : NULL;
-}
-
-/* Records move when this grows them, so it comes before a list is walked. */
-static bool reserve_record(struct sim_grid_checks *checks)
-{
-	uint64_t room = SIM_MAX(2ULL * checks->record_room, FIRST_RECORD_ROOM);
-	struct sim_record *records;
-
-	if (checks->free_record ||
-	    checks->record_count + 1 < checks->record_room)
-		return true;
-	records = room > UINT32_MAX ?
-			  NULL :
-			  realloc(checks->records, room * sizeof(*records));
-	if (records) {
-		checks->records = records;
-		checks->record_room = room;
-	}
-	return records;
-}
-
-static void remove_record(struct sim_grid_checks *checks, uint32_t *link)
-{
-	uint32_t index = *link;
-
-	*link = checks->records[index].next;
-	checks->records[index].next = checks->free_record;
-	checks->free_record = index;
-}
-
-static void clear_history(struct sim_grid_checks *checks,
-			  struct sim_history *history)
-{
-	while (history->writes)
-		remove_record(checks, &history->writes);
-	while (history->reads)
-		remove_record(checks, &history->reads);
-}
 
 static bool is_same_warp(const struct sim_record *a, const struct sim_record *b)
 {
@@ -328,7 +247,7 @@ static void overwrite(const struct visit *visit, uint32_t *link)
 		if (earlier->bytes)
 			link = &earlier->next;
 		else
-			remove_record(visit->checks, link);
+			sim_remove_record(visit->checks, link);
 	}
 }
 
@@ -357,7 +276,7 @@ static unsigned int shorten(const struct visit *visit, uint32_t *list)
 	for (uint32_t *link = list; *link;) {
 		if (has_reads &&
 		    is_superseded(visit, &checks->records[*link])) {
-			remove_record(checks, link);
+			sim_remove_record(checks, link);
 		} else {
 			link = &checks->records[*link].next;
 			length++;
@@ -369,7 +288,7 @@ static unsigned int shorten(const struct visit *visit, uint32_t *list)
 		for (uint32_t i = visit->history->writes; i;
 		     i = checks->records[i].next)
 			checks->records[i].traits |= SIM_OBSERVED;
-	remove_record(checks, list);
+	sim_remove_record(checks, list);
 	return length - 1;
 }
 
@@ -412,7 +331,7 @@ static void drop_old_reads(const struct visit *visit)
 	while (*reads && sim_is_shared(visit->touch->region) &&
 	       is_before_barrier(visit, &records[*reads]) &&
 	       !(records[*reads].traits & SIM_OBSERVES))
-		remove_record(visit->checks, reads);
+		sim_remove_record(visit->checks, reads);
 }
 
 static void visit_word(const struct visit *visit)
@@ -470,7 +389,7 @@ static void add_deferred(struct visit *visit,
 			visit->history =
 				&visit->block->histories[(offset + at) / WORD];
 			drop_old_reads(visit);
-			if (reserve_record(visit->checks))
+			if (sim_reserve_record(visit->checks))
 				add(visit, &visit->history->reads);
 		}
 	}
@@ -504,10 +423,11 @@ static void visit_words(struct visit *visit)
 		    block->deferred_in[word] == block->batch)
 			settle_reads(touch);
 		visit->address = touch->address + at;
-		visit->history = shared ? &block->histories[word] :
-					  global_history(visit->checks,
-							 visit->address, true);
-		if (!visit->history || !reserve_record(visit->checks)) {
+		visit->history =
+			shared ? &block->histories[word] :
+				 sim_global_history(visit->checks,
+						    visit->address, true);
+		if (!visit->history || !sim_reserve_record(visit->checks)) {
 			sim_fault_host_memory(touch->thread);
 			return;
 		}
@@ -602,54 +522,4 @@ void sim_look_for_read_races(const struct sim_touch *like, uint32_t lanes,
 		visit.now.lanes = touch.lanes;
 		visit_words(&visit);
 	}
-}
-
-/* A copy that has been awaited counts as its thread's write, made now. */
-void sim_check_landing(struct sim_thread *thread, const uint8_t *to,
-		       unsigned int size)
-{
-	const struct sim_block *block = thread->warp->block;
-	struct sim_record *records = thread->grid->checks->records;
-	uint32_t lane = 1U << thread->lane;
-
-	if (!sim_checks(thread, SIM_CHECK_RACE))
-		return;
-	for (size_t word = (to - block->shared) / WORD; size;
-	     word++, size -= WORD) {
-		for (uint32_t i = block->checks->histories[word].writes; i;
-		     i = records[i].next) {
-			if (!(records[i].traits & SIM_IN_FLIGHT) ||
-			    records[i].warp != thread->warp->index ||
-			    !(records[i].lanes & lane))
-				continue;
-			records[i].traits &= ~SIM_IN_FLIGHT;
-			records[i].time = block->checks->clock;
-		}
-	}
-}
-
-/* The address may come back from a later malloc. */
-void sim_check_free(struct sim_thread *thread, const struct sim_region *region)
-{
-	struct sim_grid_checks *checks = thread->grid->checks;
-
-	for (uint64_t at = 0; checks->records && at < region->size;
-	     at += WORD) {
-		struct sim_history *history =
-			global_history(checks, region->base + at, false);
-
-		if (history)
-			clear_history(checks, history);
-		else
-			at += WORD * (PAGE_WORDS - 1 -
-				      (region->base + at) / WORD % PAGE_WORDS);
-	}
-}
-
-void sim_clear_shared_histories(struct sim_block *block)
-{
-	struct sim_grid_checks *checks = block->grid->checks;
-
-	for (size_t i = 0; i < checks->shared_size / WORD; i++)
-		clear_history(checks, &block->checks->histories[i]);
 }

@@ -10,7 +10,5 @@ void sim_look_for_race(const struct sim_touch *touch);
  */
 void sim_look_for_read_races(const struct sim_touch *like, uint32_t lanes,
 			     const uint64_t offsets[SIM_WARP_SIZE]);
-/* Gives back the records of a block's shared memory. */
-void sim_clear_shared_histories(struct sim_block *block);
 
 #endif
