@@ -75,8 +75,10 @@ static long keep(struct buffer *buffer, size_t size)
 }
 
 /* A call's output is never split, so lines from many threads do not mix. */
-static long add_bytes(struct buffer *buffer, const struct output *output)
+static long add_bytes(FILE *stream, void *data)
 {
+	struct buffer *buffer = buffer_of(stream);
+	const struct output *output = data;
 	long status = 0;
 
 	if (output->size > buffer->size - buffer->used)
@@ -90,9 +92,12 @@ static long add_bytes(struct buffer *buffer, const struct output *output)
 	status = keep(buffer, output->size);
 	return status < 0 ? status : (long)output->size;
 }
+IN_TURN(add_bytes, lock)
 
-static long add_formatted(struct buffer *buffer, const struct output *output)
+static long add_formatted(FILE *stream, void *data)
 {
+	struct buffer *buffer = buffer_of(stream);
+	const struct output *output = data;
 	size_t room = buffer->size - buffer->used;
 	long length = ptxio_vsnprintf(buffer->bytes + buffer->used, room + 1,
 				      output->text, output->arguments);
@@ -104,15 +109,17 @@ static long add_formatted(struct buffer *buffer, const struct output *output)
 	return ptxio_vdprintf(buffer->stream->fd, output->text,
 			      output->arguments);
 }
+IN_TURN(add_formatted, lock)
 
-/* With no buffer, flushes them all. */
-static long drain(struct buffer *buffer, const struct output *output)
+/* With no stream, flushes them all. */
+static long drain(FILE *stream, void *data)
 {
+	struct buffer *buffer;
 	long status = 0;
 
-	(void)output;
-	if (buffer)
-		return flush(buffer);
+	(void)data;
+	if (stream)
+		return flush(buffer_of(stream));
 	while ((buffer = waiting)) {
 		long result = flush(buffer);
 
@@ -121,36 +128,13 @@ static long drain(struct buffer *buffer, const struct output *output)
 	}
 	return status;
 }
-
-/* These follow LOCKED_FORM_OF, which says why. */
-#define UNDER_LOCK(action)                                                   \
-	static __attribute__((noinline)) bool action##_attempt(              \
-		FILE *stream, const struct output *output, long *result)     \
-	{                                                                    \
-		if (!ptxio_try_lock(&lock))                                  \
-			return false;                                        \
-		*result = action(stream ? buffer_of(stream) : NULL, output); \
-		ptxio_unlock(&lock);                                         \
-		return true;                                                 \
-	}                                                                    \
-                                                                             \
-	static long action##_locked(FILE *stream, struct output output)      \
-	{                                                                    \
-		long result;                                                 \
-                                                                             \
-		while (!action##_attempt(stream, &output, &result))          \
-			ptxio_pause(STREAM_RETRY_PAUSE);                     \
-		return result;                                               \
-	}
-UNDER_LOCK(add_bytes)
-UNDER_LOCK(add_formatted)
-UNDER_LOCK(drain)
+IN_TURN(drain, lock)
 
 long ptxio_stream_write(FILE *stream, const void *bytes, size_t size)
 {
 	if (!buffer_of(stream))
 		return ptxio_write(stream->fd, bytes, size);
-	return add_bytes_locked(stream, (struct output){ bytes, size, NULL });
+	return add_bytes_in_turn(stream, &(struct output){ bytes, size, NULL });
 }
 
 long ptxio_stream_format(FILE *stream, const char *format,
@@ -158,15 +142,15 @@ long ptxio_stream_format(FILE *stream, const char *format,
 {
 	if (!buffer_of(stream))
 		return ptxio_vdprintf(stream->fd, format, arguments);
-	return add_formatted_locked(stream,
-				    (struct output){ format, 0, arguments });
+	return add_formatted_in_turn(stream,
+				     &(struct output){ format, 0, arguments });
 }
 
 long ptxio_stream_drain(FILE *stream)
 {
 	if (stream ? !buffer_of(stream) : !*(void *volatile *)&waiting)
 		return 0;
-	return drain_locked(stream, (struct output){ 0 });
+	return drain_in_turn(stream, NULL);
 }
 
 /* The program's own array may be gone before the flush, so it is not used. */

@@ -73,32 +73,45 @@ static inline int print_to_stdout(const char *format, const void *arguments)
 }
 
 /*
- * Defines ACTION_locked(file, data), which runs ACTION(stream, data) while no
- * other thread can touch the stream's input, once its output is out. An attempt
- * is a function for the reason that ptxio_attempt() gives; a call through a
- * pointer would keep the driver from sizing the stack.
+ * Defines ACTION_in_turn(stream, data), which runs ACTION(stream, data) under
+ * @lock. An attempt is a function for the reason that ptxio_attempt() gives; a
+ * call through a pointer would keep the driver from sizing the stack.
  */
-#define LOCKED_FORM_OF(action)                                   \
+#define IN_TURN(action, lock)                                    \
 	static __attribute__((noinline)) bool action##_attempt(  \
 		FILE *stream, void *data, long *result)          \
 	{                                                        \
-		if (!ptxio_try_lock(&stream->lock))              \
+		if (!ptxio_try_lock(&(lock)))                    \
 			return false;                            \
 		*result = action(stream, data);                  \
-		ptxio_unlock(&stream->lock);                     \
+		ptxio_unlock(&(lock));                           \
 		return true;                                     \
 	}                                                        \
                                                                  \
-	static long action##_locked(FILE *file, void *data)      \
+	static long action##_in_turn(FILE *stream, void *data)   \
 	{                                                        \
-		FILE *stream = ptxio_stream_of(file);            \
-		long result = ptxio_stream_drain(stream);        \
+		long result;                                     \
                                                                  \
-		if (result < 0)                                  \
-			stream_fail(stream, result);             \
 		while (!action##_attempt(stream, data, &result)) \
 			ptxio_pause(STREAM_RETRY_PAUSE);         \
 		return result;                                   \
+	}
+
+/*
+ * Defines ACTION_locked(file, data), which runs ACTION(stream, data) while no
+ * other thread can touch the stream's input, once its output is out.
+ */
+#define LOCKED_FORM_OF(action)                              \
+	IN_TURN(action, stream->lock)                       \
+                                                            \
+	static long action##_locked(FILE *file, void *data) \
+	{                                                   \
+		FILE *stream = ptxio_stream_of(file);       \
+		long drained = ptxio_stream_drain(stream);  \
+                                                            \
+		if (drained < 0)                            \
+			stream_fail(stream, drained);       \
+		return action##_in_turn(stream, data);      \
 	}
 
 /*
