@@ -47,12 +47,13 @@ static __attribute__((noinline)) long flush(struct buffer *buffer)
 	size_t done = 0;
 	long moved = 1;
 
-	take_off_list(buffer);
 	while (done < buffer->used && moved > 0) {
 		moved = ptxio_write(buffer->stream->fd, buffer->bytes + done,
 				    buffer->used - done);
 		done += moved > 0 ? moved : 0;
 	}
+	/* Until now, a thread that flushes all must find it, and so wait. */
+	take_off_list(buffer);
 	buffer->used -= done;
 	memmove(buffer->bytes, buffer->bytes + done, buffer->used);
 	return !buffer->used ? 0 : moved ? moved : -EIO;

@@ -4,6 +4,8 @@
 #include "region.h"
 
 #define SIZE 4096
+/* It takes several messages. */
+#define LARGE (1 << 20)
 
 ROUTINE long size_of(const char *path)
 {
@@ -61,6 +63,30 @@ ROUTINE void read_what_was_written(void)
 	fclose(file);
 }
 
+/* One thread's flush is under way when the other asks for all to be flushed. */
+static void flush_in_two_threads(void)
+{
+#ifdef _OPENMP
+#pragma omp target
+	{
+		FILE *file = fopen("large", "w");
+
+		setvbuf(file, NULL, _IOFBF, LARGE);
+		for (int i = 0; i < LARGE / SIZE; i++)
+			fprintf(file, "%*d", SIZE, i);
+#pragma omp parallel num_threads(2)
+		if (omp_get_thread_num() == 0) {
+			fflush(file);
+		} else {
+			while (!size_of("large"))
+				continue;
+			fflush(NULL);
+			printf("all flushed %ld\n", size_of("large"));
+		}
+	}
+#endif
+}
+
 static void share_a_buffer(void)
 {
 	size_t file = 0;
@@ -92,6 +118,7 @@ int main(void)
 	}
 	puts("the host, after the region's output");
 	share_a_buffer();
+	flush_in_two_threads();
 	REGION
 	{
 		fputs("exit flushes\n", open_buffered("unclosed", "w", _IOFBF));
