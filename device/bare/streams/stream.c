@@ -26,6 +26,14 @@ struct position {
 	int whence;
 };
 
+/* While output is stuck in its buffer, the descriptor's offset is wrong. */
+static bool is_drained(FILE *stream)
+{
+	long result = ptxio_stream_drain(stream);
+
+	return result >= 0 || !stream_fail(stream, result);
+}
+
 static long seek(FILE *stream, void *data)
 {
 	const struct position *to = data;
@@ -36,7 +44,7 @@ static long seek(FILE *stream, void *data)
 		stream->next = stream->end;
 	return result;
 }
-LOCKED_FORM_OF(seek)
+IN_TURN(seek, stream->lock)
 
 static long tell(FILE *stream, void *data)
 {
@@ -45,15 +53,17 @@ static long tell(FILE *stream, void *data)
 	(void)data;
 	return offset < 0 ? offset : offset - (stream->end - stream->next);
 }
-LOCKED_FORM_OF(tell)
+IN_TURN(tell, stream->lock)
 
 int ptxio_stream_sync(FILE *stream)
 {
-	long result =
-		stream->next == stream->end ?
-			0 :
-			seek_locked(stream, &(struct position){ 0, SEEK_CUR });
+	long result;
 
+	if (stream->next == stream->end)
+		return 0;
+	if (!is_drained(stream))
+		return EOF;
+	result = seek_in_turn(stream, &(struct position){ 0, SEEK_CUR });
 	return result >= 0 || result == -ESPIPE ? 0 :
 						  stream_fail(stream, result);
 }
@@ -69,18 +79,21 @@ int fflush(FILE *file)
 
 int fseek(FILE *file, long offset, int whence)
 {
+	FILE *stream = ptxio_stream_of(file);
 	struct position to = { offset, whence };
 
-	if (posix_result(seek_locked(file, &to)) < 0)
+	if (!is_drained(stream) || posix_result(seek_in_turn(stream, &to)) < 0)
 		return -1;
-	__sync_fetch_and_and(&ptxio_stream_of(file)->flags,
-			     ~PTXIO_STREAM_AT_END);
+	__sync_fetch_and_and(&stream->flags, ~PTXIO_STREAM_AT_END);
 	return 0;
 }
 
 long ftell(FILE *file)
 {
-	return posix_result(tell_locked(file, NULL));
+	FILE *stream = ptxio_stream_of(file);
+
+	return is_drained(stream) ? posix_result(tell_in_turn(stream, NULL)) :
+				    -1;
 }
 
 int fseeko(FILE *file, off_t offset, int whence)

@@ -1,4 +1,5 @@
 /* Uses setvbuf, and prints what the files hold at each step. Exits with 7. */
+#include <errno.h>
 #include <sys/stat.h>
 
 #include "region.h"
@@ -63,6 +64,18 @@ ROUTINE void read_what_was_written(void)
 	fclose(file);
 }
 
+ROUTINE void seek_on_a_full_disk(void)
+{
+	FILE *file = open_buffered("/dev/full", "w", _IOFBF);
+	int result;
+
+	fputs("abc", file);
+	printf("no false place %d\n", ftell(file) != 0);
+	result = fseek(file, 0, SEEK_SET);
+	printf("sought %d %d\n", result, errno == ENOSPC);
+	fclose(file);
+}
+
 /* One thread's flush is under way when the other asks for all to be flushed. */
 static void flush_in_two_threads(void)
 {
@@ -115,6 +128,7 @@ int main(void)
 		fill_and_flush();
 		end_lines();
 		read_what_was_written();
+		seek_on_a_full_disk();
 	}
 	puts("the host, after the region's output");
 	share_a_buffer();
