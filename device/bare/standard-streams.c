@@ -27,6 +27,10 @@ long ptxio_stream_buffer(FILE *stream, int mode, size_t size)
 	return 0;
 }
 
+void ptxio_stream_show_prompt(void)
+{
+}
+
 void *ptxio_resize_line(void *line, size_t size)
 {
 	return realloc(line, size);

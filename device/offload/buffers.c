@@ -154,6 +154,14 @@ long ptxio_stream_drain(FILE *stream)
 	return drain_in_turn(stream, NULL);
 }
 
+void ptxio_stream_show_prompt(void)
+{
+	FILE *stream = &ptxio_standard_streams[STDOUT_FILENO];
+
+	if (buffer_of(stream) && buffer_of(stream)->by_line)
+		stdout_result(ptxio_stream_drain(stream));
+}
+
 /* The program's own array may be gone before the flush, so it is not used. */
 long ptxio_stream_buffer(FILE *stream, int mode, size_t size)
 {

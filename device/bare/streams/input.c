@@ -21,6 +21,9 @@ static size_t read_file(FILE *stream, char *to, size_t size)
 
 	if (stream->flags & PTXIO_STREAM_AT_END)
 		return 0;
+	if (stream->fd == STDIN_FILENO ||
+	    stream->flags & PTXIO_STREAM_UNBUFFERED)
+		ptxio_stream_show_prompt();
 	moved = stream->flags & PTXIO_STREAM_NO_READS ?
 			-EBADF :
 			ptxio_read(stream->fd, to, size);

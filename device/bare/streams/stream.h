@@ -46,6 +46,9 @@ long ptxio_stream_format(FILE *stream, const char *format,
 long ptxio_stream_drain(FILE *stream);
 long ptxio_stream_buffer(FILE *stream, int mode, size_t size);
 
+/* Flushes stdout if it is buffered by line, as ISO C asks before input. */
+void ptxio_stream_show_prompt(void);
+
 /* For the calls that write to stdout, and need no other stream. */
 static inline int stdout_result(long result)
 {

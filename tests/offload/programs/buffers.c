@@ -1,6 +1,7 @@
 /* Uses setvbuf, and prints what the files hold at each step. Exits with 7. */
 #include <errno.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "region.h"
 
@@ -76,6 +77,19 @@ ROUTINE void seek_on_a_full_disk(void)
 	fclose(file);
 }
 
+ROUTINE void prompt(void)
+{
+	FILE *answers = open_buffered("lines", "r", _IONBF);
+
+	fflush(stdout);
+	setvbuf(stdout, NULL, _IOLBF, SIZE);
+	fputs("the prompt", stdout);
+	fgetc(answers);
+	dprintf(STDOUT_FILENO, " comes first\n");
+	fclose(answers);
+	setvbuf(stdout, NULL, _IOFBF, SIZE);
+}
+
 /* One thread's flush is under way when the other asks for all to be flushed. */
 static void flush_in_two_threads(void)
 {
@@ -129,6 +143,7 @@ int main(void)
 		end_lines();
 		read_what_was_written();
 		seek_on_a_full_disk();
+		prompt();
 	}
 	puts("the host, after the region's output");
 	share_a_buffer();
