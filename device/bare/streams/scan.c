@@ -107,6 +107,18 @@ static bool scan_integer(struct scan *scan, const struct conversion *conversion,
 	return any;
 }
 
+/* printf writes a null pointer as "(nil)". */
+static bool scan_null(struct scan *scan, const struct conversion *conversion)
+{
+	long width = conversion->width;
+
+	for (const char *at = "(nil)"; *at; at++)
+		if (!accept(scan, &width, *at, *at))
+			return false;
+	store_integer(conversion, 0);
+	return true;
+}
+
 static bool scan_real(struct scan *scan, const struct conversion *conversion)
 {
 	struct ptxio_real real;
@@ -226,6 +238,8 @@ static bool convert(struct scan *scan, const struct conversion *conversion)
 		return scan_text(scan, conversion);
 	if (strchr("aAeEfFgG", letter))
 		return scan_real(scan, conversion);
+	if (letter == 'p' && peek(scan, 0) == '(')
+		return scan_null(scan, conversion);
 	if (!strchr("diuoxXp", letter))
 		return !posix_result(-EINVAL);
 	return scan_integer(scan, conversion,

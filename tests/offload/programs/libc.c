@@ -202,6 +202,9 @@ ROUTINE void scanning(void)
 	SHOW(sscanf("1;2", "%d,%d", &a, &b) +
 	     10 * sscanf("1", "%d %d", &a, &b));
 	SHOW(sscanf("1.5e3-2 inf", "%3lf%*s %f", &real, &single) >= 1);
+	end = word;
+	SHOW(sscanf(" (nil) 8", "%p%d", (void **)&end, &a));
+	printf("%p %d\n", end, a);
 	SHOW(scanf("%d %5s", &a, word));
 	printf("%d %s %c\n", a, word, getchar());
 
