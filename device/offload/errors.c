@@ -26,20 +26,22 @@ static void be_the_first(void)
 		ptxio_end_thread();
 }
 
-static __attribute__((noinline)) void
-report(const char *where, const char *kind, const char *format, va_list list)
+static __attribute__((noinline)) void report(const char *where,
+					     const char *kind,
+					     const char *format, va_list list,
+					     const char *cause)
 {
 	char message[LONGEST_MESSAGE] = "";
 
 	ptxio_vsnprintf(message, sizeof(message), format, list);
-	dprintf(STDERR_FILENO, "%s%s%s\n", where, kind, message);
+	dprintf(STDERR_FILENO, "%s%s%s%s\n", where, kind, message, cause);
 }
 
-#define REPORT(where, kind, format)        \
-	va_list list;                      \
-                                           \
-	va_start(list, format);            \
-	report(where, kind, format, list); \
+#define REPORT(where, kind, format, cause)        \
+	va_list list;                             \
+                                                  \
+	va_start(list, format);                   \
+	report(where, kind, format, list, cause); \
 	va_end(list)
 
 static _Noreturn void stop_with_code(const char *how, int code, bool quiet)
@@ -80,20 +82,20 @@ void _gfortran_error_stop_string(const char *text, size_t length, bool quiet)
 void _gfortran_runtime_error(const char *format, ...)
 {
 	be_the_first();
-	REPORT("", "Fortran runtime error: ", format);
+	REPORT("", "Fortran runtime error: ", format, "");
 	exit(RUNTIME_ERROR);
 }
 
 void _gfortran_runtime_error_at(const char *where, const char *format, ...)
 {
 	be_the_first();
-	REPORT(where, "\nFortran runtime error: ", format);
+	REPORT(where, "\nFortran runtime error: ", format, "");
 	exit(RUNTIME_ERROR);
 }
 
 void _gfortran_runtime_warning_at(const char *where, const char *format, ...)
 {
-	REPORT(where, "\nFortran runtime warning: ", format);
+	REPORT(where, "\nFortran runtime warning: ", format, "");
 }
 
 void _gfortran_os_error(const char *message)
@@ -103,10 +105,11 @@ void _gfortran_os_error(const char *message)
 	exit(GENERAL_ERROR);
 }
 
+/* Only failed allocations come here, and the device's malloc sets no errno. */
 void _gfortran_os_error_at(const char *where, const char *format, ...)
 {
 	be_the_first();
-	REPORT(where, ": ", format);
+	REPORT(where, ": ", format, ": Cannot allocate memory");
 	exit(GENERAL_ERROR);
 }
 
@@ -120,12 +123,12 @@ void _gfortrani_internal_error(const void *statement, const char *message)
 
 void gomp_verror(const char *format, va_list list)
 {
-	report("", "\nlibgomp: ", format, list);
+	report("", "\nlibgomp: ", format, list, "");
 }
 
 void gomp_error(const char *format, ...)
 {
-	REPORT("", "\nlibgomp: ", format);
+	REPORT("", "\nlibgomp: ", format, "");
 }
 
 void gomp_vfatal(const char *format, va_list list)

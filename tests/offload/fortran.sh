@@ -17,9 +17,9 @@ ends_as_on_the_host() {
 }
 
 stops_as_on_the_host() {
-	local how statuses=(- 0 35 0 9 1 1 36 2 2)
+	local how statuses=(- 0 35 0 9 1 1 36 2 1 2)
 	build gfortran "$1" -O1 -fcheck=bounds "$programs/stops.f90"
-	for how in {1..9}; do
+	for how in {1..10}; do
 		ends_as_on_the_host "$how"
 		expect_lines out before
 		ACC_DEVICE_TYPE=nvidia expect_status "${statuses[how]}" on_device ./program "$how"

@@ -1,4 +1,4 @@
-! stops HOW: ends in a region, in one of nine ways, and in many threads at once.
+! stops HOW: ends in a region, in one of ten ways, and in many threads at once.
 program stops
   implicit none
   character(8) :: argument
@@ -19,10 +19,19 @@ program stops
     if (how == 6) error stop
     if (how == 7) stop 36, quiet = .true.
     if (how == 8 .and. k == 41) cells(k + 100) = 0
-    if (how == 9) call misshape(k - k + 5)
+    if (how == 9) call exhaust
+    if (how == 10) call misshape(k - k + 5)
   end do
   print '(a)', 'after'
 contains
+  subroutine exhaust
+    !$omp declare target
+    !$acc routine seq
+    real, allocatable, volatile :: vast(:)
+
+    allocate (vast(2_8**50))
+  end subroutine
+
   ! This error is found within libgfortran.
   subroutine misshape(rank)
     !$omp declare target
