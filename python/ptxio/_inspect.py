@@ -22,13 +22,16 @@ def _first(test: Callable[..., Array], *arrays: Array) -> tuple[list[int], int]:
 
 
 def _differing(result: Array, reference: Array, rtol: float, atol: float) -> Array:
+    # In a narrower type the difference could wrap around or overflow.
+    wide = numpy.result_type(result, reference, numpy.longdouble)
+    if result.dtype.kind != reference.dtype.kind:
+        # NumPy's own common type would round 64-bit integers.
+        result = result.astype(wide)
     unequal: Array = (result != reference) & ~(
         numpy.isnan(result) & numpy.isnan(reference)
     )
     if not rtol and not atol:
         return unequal
-    # In a narrower type the difference could wrap around or overflow.
-    wide = numpy.result_type(result, reference, numpy.longdouble)
     with numpy.errstate(invalid="ignore", over="ignore"):
         unequal[unequal] = ~numpy.isclose(
             result[unequal].astype(wide), reference[unequal].astype(wide), rtol, atol

@@ -64,14 +64,17 @@ def _choose_panels(paths: list[Path], reference: Path | None) -> list[Panel]:
 
 
 def _values(panel: Panel, window: tuple[slice, ...]) -> Array:
-    kind = complex if panel.array.dtype.kind == "c" else float
-    values: Array = numpy.array(panel.array[window], kind)
+    # A double would round a small difference of 64-bit integers away.
+    least = numpy.longdouble if panel.array.dtype.kind in "iu" else float
+    values: Array = numpy.array(
+        panel.array[window], numpy.promote_types(panel.array.dtype, least)
+    )
     if panel.reference is not None:
         reference = panel.reference[window]
         values = numpy.where(values == reference, 0, values - reference)
         _stored.forget(panel.reference)
     _stored.forget(panel.array)
-    return numpy.abs(values) if numpy.iscomplexobj(values) else values
+    return (numpy.abs(values) if numpy.iscomplexobj(values) else values).astype(float)
 
 
 def _extremes(values: Array, steps: list[int]) -> Array:

@@ -47,6 +47,10 @@ def test_diff_is_exact_for_large_integers_and_takes_nans_as_equal(look):
     numpy.save("a", numpy.uint64([2**63, 0]))
     numpy.save("b", numpy.uint64([2**63 + 2, 1]))
     assert "at [0]" in look("diff", "a.npy", "b.npy", "--atol=1")[1]
+    numpy.save("a", numpy.int64([2**53 + 1]))
+    for kind in "u8", "f8", "c16":
+        numpy.save("b", numpy.array([2**53], kind))
+        assert "at [0]" in look("diff", "a.npy", "b.npy")[1]
     numpy.save("a", [numpy.nan, numpy.inf])
     assert look("diff", "a.npy", "a.npy", "--rtol=0.1") == (0, "")
     numpy.save("b", 1.0)
@@ -91,6 +95,11 @@ def test_show_keeps_one_bad_element_of_a_large_array_visible(look):
     assert numpy.ma.count_masked(first.images[0].get_array()) == 1
     assert second.images[0].get_array().min() == -3
     assert Path("x.png").read_bytes().startswith(b"\x89PNG")
+    large = numpy.full((3, 4), 2**62)
+    numpy.save("good", large)
+    numpy.save("bad", changed(large, ((1, 2), 2**62 - 1)))
+    assert look("show", "bad.npy", "--minus", "good.npy", "-o", "x.png") == (0, "")
+    assert pyplot.gcf().axes[0].images[0].get_array().min() == -1
 
 
 def test_memory_does_not_grow_with_a_file():
