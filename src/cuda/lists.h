@@ -142,10 +142,11 @@
 	X(CU_MEMORYTYPE_DEVICE, 0x02) \
 	X(CU_MEMORYTYPE_UNIFIED, 0x04)
 
-#define CUDA_LIMITS(X)                     \
-	X(CU_LIMIT_STACK_SIZE, 0x00)       \
-	X(CU_LIMIT_PRINTF_FIFO_SIZE, 0x01) \
-	X(CU_LIMIT_MALLOC_HEAP_SIZE, 0x02) \
+#define CUDA_LIMITS(X)                             \
+	X(CU_LIMIT_STACK_SIZE, 0x00)               \
+	X(CU_LIMIT_PRINTF_FIFO_SIZE, 0x01)         \
+	X(CU_LIMIT_MALLOC_HEAP_SIZE, 0x02)         \
+	X(CU_LIMIT_MAX_L2_FETCH_GRANULARITY, 0x05) \
 	X(CU_LIMIT_PERSISTING_L2_CACHE_SIZE, 0x06)
 
 #define CUDA_JIT_OPTIONS(X)                      \
@@ -244,6 +245,7 @@
 	X(CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM, 0x2) \
 	X(CU_CTX_SCHED_AUTO, 0x00)                            \
 	X(CU_CTX_SCHED_MASK, 0x07)                            \
+	X(CU_CTX_SYNC_MEMOPS, 0x80)                           \
 	X(CU_CTX_FLAGS_MASK, 0xff)                            \
 	X(CU_MEMHOSTALLOC_PORTABLE, 0x01)                     \
 	X(CU_MEMHOSTALLOC_DEVICEMAP, 0x02)                    \

@@ -393,6 +393,18 @@ static void kernels_and_devices_describe_themselves(STATE)
 	assert_int_equal(found, 1);
 }
 
+static void the_size_of_a_fetch_from_l2_is_a_hint(STATE)
+{
+	size_t size;
+
+	CHECK(cuCtxSetLimit(CU_LIMIT_MAX_L2_FETCH_GRANULARITY, 32));
+	CHECK(cuCtxGetLimit(&size, CU_LIMIT_MAX_L2_FETCH_GRANULARITY));
+	assert_int_equal(size, 32);
+	CHECK(cuCtxSetLimit(CU_LIMIT_MAX_L2_FETCH_GRANULARITY, 1000));
+	CHECK(cuCtxGetLimit(&size, CU_LIMIT_MAX_L2_FETCH_GRANULARITY));
+	assert_int_equal(size, 128);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -414,6 +426,7 @@ int main(void)
 		DEVICE_TEST(a_thread_gets_its_last_capture_mode_back),
 		DEVICE_TEST(only_a_kernel_that_can_reach_what_is_lacking_fails),
 		DEVICE_TEST(kernels_and_devices_describe_themselves),
+		DEVICE_TEST(the_size_of_a_fetch_from_l2_is_a_hint),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -229,6 +229,26 @@ static void freeing_and_blocking_launches_wait(STATE)
 	}
 }
 
+static void a_context_can_ask_that_no_plain_copy_or_fill_be_late(STATE)
+{
+	CUdeviceptr data;
+	CUcontext context;
+	CUstream other;
+	uint32_t word = 1;
+
+	restart("MEMORY_MODEL=weak");
+	CHECK(cuCtxCreate_v2(&context, CU_CTX_SYNC_MEMOPS, 0));
+	CHECK(cuMemAlloc_v2(&data, sizeof(word)));
+	other = new_stream(CU_STREAM_NON_BLOCKING);
+	CHECK(cuMemcpyHtoD_v2(data, &word, sizeof(word)));
+	CHECK(cuMemcpyDtoHAsync_v2(&word, data, sizeof(word), other));
+	assert_int_equal(word, 1);
+	CHECK(cuMemsetD32_v2(data, 2, 1));
+	CHECK(cuMemcpyDtoHAsync_v2(&word, data, sizeof(word), other));
+	assert_int_equal(word, 2);
+	CHECK(cuCtxDestroy_v2(context));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -244,6 +264,8 @@ int main(void)
 		DEVICE_TEST(a_callback_may_not_call_the_driver),
 		DEVICE_TEST(only_the_first_use_of_a_kernel_waits),
 		DEVICE_TEST(freeing_and_blocking_launches_wait),
+		DEVICE_TEST(
+			a_context_can_ask_that_no_plain_copy_or_fill_be_late),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,6 +5,9 @@
 #include "src/sim/driver/driver.h"
 #include "src/sim/log.h"
 
+#define USUAL_L2_FETCH 64
+#define WIDEST_L2_FETCH 128
+
 static const size_t default_limits[SIM_LIMIT_COUNT] = {
 	[CU_LIMIT_STACK_SIZE] = 1024,
 	[CU_LIMIT_PRINTF_FIFO_SIZE] = 1 << 20,
@@ -67,6 +70,7 @@ CUresult sim_open_context(CUcontext context, CUdevice device)
 	CUresult status;
 
 	*context = (struct CUctx_st){ .device = device,
+				      .l2_fetch = USUAL_L2_FETCH,
 				      .legacy.context = context };
 	context->legacy.id = ++sim_driver.last_id;
 	pthread_cond_init(&context->wakeup, NULL);
@@ -138,15 +142,20 @@ CUresult cuCtxDestroy_v2(CUcontext context)
 	return CUDA_SUCCESS;
 }
 
+unsigned int sim_context_flags(CUcontext context)
+{
+	return sim_is_primary(context) ?
+		       sim_driver.devices[context->device].primary_flags :
+		       context->flags;
+}
+
 CUresult cuCtxGetFlags(unsigned int *flags)
 {
 	SIM_ENTER_CONTEXT(context);
 
 	if (!flags)
 		return CUDA_ERROR_INVALID_VALUE;
-	*flags = sim_is_primary(context) ?
-			 sim_driver.devices[context->device].primary_flags :
-			 context->flags;
+	*flags = sim_context_flags(context);
 	return CUDA_SUCCESS;
 }
 
@@ -158,6 +167,8 @@ CUresult cuCtxGetLimit(size_t *value, CUlimit limit)
 		return CUDA_ERROR_INVALID_VALUE;
 	if (limit == CU_LIMIT_PERSISTING_L2_CACHE_SIZE)
 		*value = context->persisting_l2;
+	else if (limit == CU_LIMIT_MAX_L2_FETCH_GRANULARITY)
+		*value = context->l2_fetch;
 	else if (limit < SIM_LIMIT_COUNT)
 		*value = context->limits[limit];
 	else
@@ -171,6 +182,10 @@ CUresult cuCtxSetLimit(CUlimit limit, size_t value)
 
 	if (limit == CU_LIMIT_PERSISTING_L2_CACHE_SIZE) {
 		context->persisting_l2 = SIM_MIN(value, SIM_L2_SIZE);
+		return CUDA_SUCCESS;
+	}
+	if (limit == CU_LIMIT_MAX_L2_FETCH_GRANULARITY) {
+		context->l2_fetch = SIM_MIN(value, WIDEST_L2_FETCH);
 		return CUDA_SUCCESS;
 	}
 	if (limit >= SIM_LIMIT_COUNT)

@@ -59,6 +59,12 @@ static CUresult transfer(CUstream stream, struct sim_work *work, int how,
 	return status || !wait ? status : sim_await_stream(stream);
 }
 
+static bool is_told_to_wait(CUcontext context, int how)
+{
+	return !(how & ASYNC) &&
+	       sim_context_flags(context) & CU_CTX_SYNC_MEMOPS;
+}
+
 /* NVIDIA's "API synchronization behavior" has the cases. */
 static bool copy_waits(struct end target, struct end source, int how)
 {
@@ -93,7 +99,7 @@ static CUresult copy(uint64_t to, uint64_t from, size_t size, CUstream handle,
 	work.transfer.from = source.bytes;
 	work.transfer.set_to = target.set;
 	work.transfer.set_from = source.set;
-	wait = copy_waits(target, source, how);
+	wait = copy_waits(target, source, how) || is_told_to_wait(context, how);
 	if (!wait && source.pageable) {
 		work.owned = malloc(size);
 		if (!work.owned)
@@ -254,7 +260,9 @@ static CUresult fill(uint64_t to, uint32_t pattern, uint32_t pattern_size,
 	if (!work.transfer.to || count > PTX_MAX_OBJECT || to % pattern_size)
 		return CUDA_ERROR_INVALID_VALUE;
 	/* Even the plain forms return at once if the memory is the device's. */
-	return transfer(stream, &work, how, !(how & ASYNC) && is_on_host(to));
+	return transfer(stream, &work, how,
+			(!(how & ASYNC) && is_on_host(to)) ||
+				is_told_to_wait(context, how));
 }
 
 CUresult cuMemsetD8_v2(CUdeviceptr to, unsigned char value, size_t count)

@@ -108,8 +108,8 @@ struct CUctx_st {
 	struct sim_handle handle;
 	CUdevice device;
 	unsigned int flags;
-	CUfunc_cache cache_config; /* a hint, as is the next */
-	size_t persisting_l2;
+	CUfunc_cache cache_config; /* a hint, as are the next two */
+	size_t persisting_l2, l2_fetch;
 	CUcontext peers[SIM_MAX_DEVICES]; /* its worker reads them unlocked */
 	CUresult error;			  /* sticky */
 	size_t limits[SIM_LIMIT_COUNT];
@@ -206,6 +206,7 @@ void sim_pop_if_current(CUcontext context);
 
 /* context.c */
 CUresult sim_check_context_flags(unsigned int flags);
+unsigned int sim_context_flags(CUcontext context);
 /* Raises the stack limit if need be, after waiting for the context's work. */
 CUresult sim_reserve_stack(CUcontext context, size_t size);
 /* These fill and empty a context whose storage is the caller's. */
