@@ -249,6 +249,35 @@ static void a_context_can_ask_that_no_plain_copy_or_fill_be_late(STATE)
 	CHECK(cuCtxDestroy_v2(context));
 }
 
+struct attempt {
+	CUevent event;
+	CUmodule module;
+	CUresult waiting, unloading;
+};
+
+static void wait_for_later_work(void *data)
+{
+	struct attempt *attempt = data;
+
+	attempt->waiting = cuEventSynchronize(attempt->event);
+	attempt->unloading = cuModuleUnload(attempt->module);
+}
+
+static void a_callback_that_would_wait_for_itself_is_refused(STATE)
+{
+	struct attempt attempt = { 0 };
+
+	CHECK(cuEventCreate(&attempt.event, 0));
+	CHECK(cuModuleLoadData(&attempt.module, gated));
+	launch(load_kernel(gated), 1, 1, NULL);
+	CHECK(cuLaunchHostFunc(NULL, wait_for_later_work, &attempt));
+	CHECK(cuEventRecord(attempt.event, NULL));
+	open_gate();
+	CHECK(cuCtxSynchronize());
+	assert_int_equal(attempt.waiting, CUDA_ERROR_NOT_PERMITTED);
+	assert_int_equal(attempt.unloading, CUDA_ERROR_NOT_PERMITTED);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -266,6 +295,7 @@ int main(void)
 		DEVICE_TEST(freeing_and_blocking_launches_wait),
 		DEVICE_TEST(
 			a_context_can_ask_that_no_plain_copy_or_fill_be_late),
+		DEVICE_TEST(a_callback_that_would_wait_for_itself_is_refused),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -84,6 +84,15 @@ bool sim_has_handle(struct sim_handle *list, const void *handle)
 	return list;
 }
 
+CUresult sim_check_handle(struct sim_handle *list, const void *handle)
+{
+	CUresult status = sim_check_initialised();
+
+	return status || sim_has_handle(list, handle) ?
+		       status :
+		       CUDA_ERROR_INVALID_HANDLE;
+}
+
 uint64_t sim_free_memory(CUcontext context)
 {
 	return sim_driver.settings.memory -

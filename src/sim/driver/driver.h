@@ -191,6 +191,8 @@ CUresult sim_check_location(const CUmemLocation *location);
 void sim_add_handle(struct sim_handle **list, struct sim_handle *handle);
 void sim_remove_handle(struct sim_handle **list, struct sim_handle *handle);
 bool sim_has_handle(struct sim_handle *list, const void *handle);
+/* Also refuses a call from a callback, or before cuInit. */
+CUresult sim_check_handle(struct sim_handle *list, const void *handle);
 uint64_t sim_free_memory(CUcontext context);
 /* Takes memory from the device, or with a negative size returns it. */
 bool sim_charge(CUcontext context, int64_t size);

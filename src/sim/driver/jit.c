@@ -129,9 +129,7 @@ CUresult cuLinkCreate_v2(unsigned int count, CUjit_option *options,
 
 static CUresult check_link(CUlinkState link)
 {
-	return sim_has_handle(sim_driver.links, link) ?
-		       CUDA_SUCCESS :
-		       CUDA_ERROR_INVALID_HANDLE;
+	return sim_check_handle(sim_driver.links, link);
 }
 
 static CUresult add_input(struct sim_image *inputs, CUjitInputType type,

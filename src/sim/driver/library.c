@@ -16,12 +16,6 @@ struct CUkern_st {
 	char name[];
 };
 
-static CUresult check_handle(struct sim_handle *list, const void *handle)
-{
-	return sim_has_handle(list, handle) ? CUDA_SUCCESS :
-					      CUDA_ERROR_INVALID_HANDLE;
-}
-
 static void free_library(CUlibrary library)
 {
 	sim_release_image(&library->image);
@@ -99,7 +93,7 @@ static CUmodule find_module(CUlibrary library, CUcontext context)
 
 CUresult cuLibraryUnload(CUlibrary library)
 {
-	SIM_LOCKED(check_handle(sim_driver.libraries, library));
+	SIM_LOCKED(sim_check_handle(sim_driver.libraries, library));
 
 	sim_remove_handle(&sim_driver.libraries, &library->handle);
 	for (struct sim_handle *each = sim_driver.kernels, *next; each;
@@ -125,7 +119,7 @@ static CUresult module_in(CUcontext context, CUlibrary library,
 				  sim_await_context(context);
 
 	if (!status)
-		status = check_handle(sim_driver.libraries, library);
+		status = sim_check_handle(sim_driver.libraries, library);
 	*module = status ? NULL : find_module(library, context);
 	if (status || *module)
 		return status;
@@ -203,7 +197,7 @@ static CUkernel name_kernel(CUlibrary library, const char *name)
 CUresult cuLibraryGetKernel(CUkernel *kernel, CUlibrary library,
 			    const char *name)
 {
-	SIM_LOCKED(check_handle(sim_driver.libraries, library));
+	SIM_LOCKED(sim_check_handle(sim_driver.libraries, library));
 	CUfunction function;
 	CUcontext context;
 
@@ -249,7 +243,7 @@ CUresult cuLibraryEnumerateKernels(CUkernel *kernels, unsigned int room,
 
 CUresult cuKernelGetName(const char **name, CUkernel kernel)
 {
-	SIM_LOCKED(name ? check_handle(sim_driver.kernels, kernel) :
+	SIM_LOCKED(name ? sim_check_handle(sim_driver.kernels, kernel) :
 			  CUDA_ERROR_INVALID_VALUE);
 
 	*name = kernel->name;
@@ -258,7 +252,7 @@ CUresult cuKernelGetName(const char **name, CUkernel kernel)
 
 CUresult cuKernelGetLibrary(CUlibrary *library, CUkernel kernel)
 {
-	SIM_LOCKED(library ? check_handle(sim_driver.kernels, kernel) :
+	SIM_LOCKED(library ? sim_check_handle(sim_driver.kernels, kernel) :
 			     CUDA_ERROR_INVALID_VALUE);
 
 	*library = kernel->library;
@@ -269,7 +263,7 @@ CUresult cuKernelGetFunction(CUfunction *function, CUkernel kernel)
 {
 	SIM_ENTER_CONTEXT(context);
 
-	status = function ? check_handle(sim_driver.kernels, kernel) :
+	status = function ? sim_check_handle(sim_driver.kernels, kernel) :
 			    CUDA_ERROR_INVALID_VALUE;
 	return status ? status :
 			function_in(context, kernel->library, kernel->name,

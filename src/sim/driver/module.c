@@ -89,9 +89,7 @@ CUresult cuModuleLoad(CUmodule *module, const char *path)
 
 static CUresult check_module(CUmodule module)
 {
-	return sim_has_handle(sim_driver.modules, module) ?
-		       CUDA_SUCCESS :
-		       CUDA_ERROR_INVALID_HANDLE;
+	return sim_check_handle(sim_driver.modules, module);
 }
 
 CUresult sim_unload_module(CUmodule module)

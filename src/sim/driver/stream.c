@@ -97,10 +97,8 @@ CUresult cuStreamCreate(CUstream *stream, unsigned int flags)
 
 CUresult cuStreamDestroy_v2(CUstream stream)
 {
-	SIM_ENTER();
+	SIM_LOCKED(sim_check_handle(sim_driver.streams, stream));
 
-	if (!sim_has_handle(sim_driver.streams, stream))
-		return CUDA_ERROR_INVALID_HANDLE;
 	destroy_stream(stream);
 	sim_reap_streams(stream->context);
 	return CUDA_SUCCESS;
@@ -217,9 +215,9 @@ CUresult cuLaunchHostFunc(CUstream handle, CUhostFn function, void *data)
 
 static CUresult check_event(CUevent event)
 {
-	if (!sim_has_handle(sim_driver.events, event))
-		return CUDA_ERROR_INVALID_HANDLE;
-	return event->context->error;
+	CUresult status = sim_check_handle(sim_driver.events, event);
+
+	return status ? status : event->context->error;
 }
 
 CUresult cuEventCreate(CUevent *result, unsigned int flags)
@@ -243,10 +241,8 @@ CUresult cuEventCreate(CUevent *result, unsigned int flags)
 
 CUresult cuEventDestroy_v2(CUevent event)
 {
-	SIM_ENTER();
+	SIM_LOCKED(sim_check_handle(sim_driver.events, event));
 
-	if (!sim_has_handle(sim_driver.events, event))
-		return CUDA_ERROR_INVALID_HANDLE;
 	destroy_event(event);
 	return CUDA_SUCCESS;
 }
