@@ -397,6 +397,33 @@ static void an_image_can_be_loaded_twice(STATE)
 	assert_int_equal(device.words[0], 3);
 }
 
+static void a_box_must_lie_within_its_rows_and_layers(STATE)
+{
+	CUDA_MEMCPY3D box = { .srcMemoryType = CU_MEMORYTYPE_HOST,
+			      .srcHost = device.words,
+			      .srcPitch = 4,
+			      .srcHeight = 2,
+			      .dstMemoryType = CU_MEMORYTYPE_DEVICE,
+			      .dstDevice = device.data,
+			      .dstPitch = 5,
+			      .dstHeight = 3,
+			      .dstXInBytes = 1,
+			      .dstY = 1,
+			      .WidthInBytes = 4,
+			      .Height = 2,
+			      .Depth = 2 };
+
+	CHECK(cuMemcpy3D_v2(&box));
+	box.dstXInBytes = 2;
+	REFUSED(cuMemcpy3D_v2(&box));
+	box.dstXInBytes = 0;
+	box.dstY = 2;
+	REFUSED(cuMemcpy3D_v2(&box));
+	box.Depth = 1;
+	box.dstHeight = 0;
+	CHECK(cuMemcpy3D_v2(&box));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -418,6 +445,7 @@ int main(void)
 		DEVICE_TEST(flags_and_kinds_are_checked),
 		DEVICE_TEST(launches_are_checked),
 		DEVICE_TEST(an_image_can_be_loaded_twice),
+		DEVICE_TEST(a_box_must_lie_within_its_rows_and_layers),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

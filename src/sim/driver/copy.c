@@ -157,6 +157,7 @@ CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, size_t size,
 struct box_end {
 	CUmemorytype type;
 	uint64_t start, row, layer;
+	size_t x, y, rows; /* its place in a layer, and that layer's height */
 };
 
 #define BOX_END(box, end, z, height)                                         \
@@ -167,15 +168,23 @@ struct box_end {
 				   (box)->end##XInBytes +                    \
 				   (box)->end##Pitch *                       \
 					   ((box)->end##Y + (height) * (z)), \
-			   (box)->end##Pitch, (box)->end##Pitch * (height) })
+			   (box)->end##Pitch, (box)->end##Pitch * (height),  \
+			   (box)->end##XInBytes, (box)->end##Y, height })
 
-/* There are no CUDA arrays. */
-static bool is_valid(const struct box_end *end, size_t width, size_t height)
+static bool fits(size_t start, size_t size, size_t whole)
+{
+	return start <= whole && size <= whole - start;
+}
+
+/* There are no CUDA arrays. A step that is never taken need not be given. */
+static bool is_valid(const struct box_end *end, size_t width, size_t height,
+		     size_t depth)
 {
 	return (end->type == CU_MEMORYTYPE_HOST ||
 		end->type == CU_MEMORYTYPE_DEVICE ||
 		end->type == CU_MEMORYTYPE_UNIFIED) &&
-	       (height <= 1 || width <= end->row);
+	       ((height <= 1 && depth <= 1) || fits(end->x, width, end->row)) &&
+	       (depth <= 1 || fits(end->y, height, end->rows));
 }
 
 static CUresult copy_box(struct box_end to, struct box_end from, size_t width,
@@ -183,7 +192,8 @@ static CUresult copy_box(struct box_end to, struct box_end from, size_t width,
 {
 	CUresult status = CUDA_SUCCESS;
 
-	if (!is_valid(&to, width, height) || !is_valid(&from, width, height))
+	if (!is_valid(&to, width, height, depth) ||
+	    !is_valid(&from, width, height, depth))
 		return CUDA_ERROR_INVALID_VALUE;
 	how |= (from.type == CU_MEMORYTYPE_DEVICE ? 0 : FROM_HOST) |
 	       (to.type == CU_MEMORYTYPE_DEVICE ? 0 : TO_HOST);
