@@ -405,6 +405,25 @@ static void the_size_of_a_fetch_from_l2_is_a_hint(STATE)
 	assert_int_equal(size, 128);
 }
 
+static void the_numbers_of_a_bus_id_can_have_any_width(STATE)
+{
+	static const char *const right[] = { "00000000:0A:00.0", "0:a:0",
+					     "0a:00.0" };
+	static const char *const wrong[] = { "",	"a",	   "1:a:0.0",
+					     "0:a:1.0", "0:a:0.1", "0:b:0.0",
+					     "0:a:0.0x" };
+	CUdevice found;
+
+	restart("DEVICES=11");
+	for (size_t i = 0; i < COUNT(right); i++) {
+		CHECK(cuDeviceGetByPCIBusId(&found, right[i]));
+		assert_int_equal(found, 10);
+	}
+	for (size_t i = 0; i < COUNT(wrong); i++)
+		assert_int_equal(cuDeviceGetByPCIBusId(&found, wrong[i]),
+				 CUDA_ERROR_INVALID_DEVICE);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -427,6 +446,7 @@ int main(void)
 		DEVICE_TEST(only_a_kernel_that_can_reach_what_is_lacking_fails),
 		DEVICE_TEST(kernels_and_devices_describe_themselves),
 		DEVICE_TEST(the_size_of_a_fetch_from_l2_is_a_hint),
+		DEVICE_TEST(the_numbers_of_a_bus_id_can_have_any_width),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

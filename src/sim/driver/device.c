@@ -1,6 +1,6 @@
 /* Initialisation, error names and what the devices say about themselves. */
 #include <limits.h>
-#include <strings.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "src/sim/driver/driver.h"
@@ -224,37 +224,40 @@ CUresult cuDeviceComputeCapability(int *major, int *minor, CUdevice device)
 	return CUDA_SUCCESS;
 }
 
-static size_t name_bus(char *id, size_t size, CUdevice device)
-{
-	return snprintf(id, size, "0000:%02X:00.0", device);
-}
-
 CUresult cuDeviceGetPCIBusId(char *id, int size, CUdevice device)
 {
 	SIM_LOCKED(sim_check_query(size > 0 ? id : NULL, device));
 
-	name_bus(id, size, device);
+	snprintf(id, size, "0000:%02X:00.0", device);
 	return CUDA_SUCCESS;
 }
 
-/* An id may leave out the domain or the function. */
+/*
+ * The bus of DOMAIN:BUS:DEVICE.FUNCTION if the rest is 0, or else ULONG_MAX.
+ * An id may leave out the domain or the function.
+ */
+static unsigned long bus_of(const char *id)
+{
+	char *end;
+	unsigned long bus = strtoul(id, &end, 16);
+
+	if (!bus && *end == ':' && strchr(end + 1, ':'))
+		bus = strtoul(end + 1, &end, 16);
+	if (*end != ':' || strtoul(end + 1, &end, 16) ||
+	    (*end == '.' && strtoul(end + 1, &end, 16)))
+		return ULONG_MAX;
+	return *end ? ULONG_MAX : bus;
+}
+
 CUresult cuDeviceGetByPCIBusId(CUdevice *device, const char *id)
 {
 	SIM_LOCKED(sim_check_query(id ? device : NULL, 0));
+	unsigned long bus = bus_of(id);
 
-	for (CUdevice each = 0; !sim_check_device(each); each++) {
-		char own[32];
-		size_t length = name_bus(own, sizeof(own), each);
-		bool matches = !strcasecmp(id, own) ||
-			       !strcasecmp(id, strchr(own, ':') + 1);
-
-		own[length - strlen(".0")] = '\0';
-		if (matches || !strcasecmp(id, own)) {
-			*device = each;
-			return CUDA_SUCCESS;
-		}
-	}
-	return CUDA_ERROR_INVALID_DEVICE;
+	if (bus >= sim_driver.settings.devices)
+		return CUDA_ERROR_INVALID_DEVICE;
+	*device = (CUdevice)bus;
+	return CUDA_SUCCESS;
 }
 
 /* A feature that is not listed is absent. */
