@@ -424,6 +424,33 @@ static void the_numbers_of_a_bus_id_can_have_any_width(STATE)
 				 CUDA_ERROR_INVALID_DEVICE);
 }
 
+static void a_virtual_address_tells_its_device_and_its_reservation(STATE)
+{
+	CUmemAccessDesc access = { { CU_MEM_LOCATION_TYPE_DEVICE, 1 },
+				   CU_MEM_ACCESS_FLAGS_PROT_READWRITE };
+	CUmemAllocationProp props = { .type = CU_MEM_ALLOCATION_TYPE_PINNED,
+				      .location = access.location };
+	CUmemGenericAllocationHandle memory;
+	CUdeviceptr range;
+	size_t size;
+	int ordinal;
+
+	restart("DEVICES=2");
+	CHECK(cuMemAddressReserve(&range, 2 * GRANULE, 0, 0, 0));
+	CHECK(cuMemCreate(&memory, GRANULE, &props, 0));
+	CHECK(cuMemMap(range, GRANULE, 0, memory, 0));
+	CHECK(cuMemRelease(memory));
+	CHECK(cuMemSetAccess(range, GRANULE, &access, 1));
+	CHECK(cuPointerGetAttribute(
+		&ordinal, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, range + 1));
+	assert_int_equal(ordinal, 1);
+	CHECK(cuPointerGetAttribute(&size, CU_POINTER_ATTRIBUTE_RANGE_SIZE,
+				    range));
+	assert_int_equal(size, 2 * GRANULE);
+	CHECK(cuMemUnmap(range, GRANULE));
+	CHECK(cuMemAddressFree(range, 2 * GRANULE));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -447,6 +474,8 @@ int main(void)
 		DEVICE_TEST(kernels_and_devices_describe_themselves),
 		DEVICE_TEST(the_size_of_a_fetch_from_l2_is_a_hint),
 		DEVICE_TEST(the_numbers_of_a_bus_id_can_have_any_width),
+		DEVICE_TEST(
+			a_virtual_address_tells_its_device_and_its_reservation),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -273,15 +273,13 @@ CUresult cuPointerGetAttribute(void *data, CUpointer_attribute attribute,
 		*(unsigned int *)data = region->kind == SIM_MANAGED;
 		break;
 	case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
-		*(int *)data = region->owner ?
-				       sim_context_of(region->owner)->device :
-				       0;
+		*(int *)data = sim_device_at(region, address);
 		break;
 	case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
 		*(CUdeviceptr *)data = region->base;
 		break;
 	case CU_POINTER_ATTRIBUTE_RANGE_SIZE:
-		*(size_t *)data = region->size;
+		*(size_t *)data = sim_range_size(region);
 		break;
 	default:
 		return CUDA_ERROR_INVALID_VALUE;

@@ -225,6 +225,10 @@ void sim_free_allocation(struct sim_region *region);
 /* The region with the whole range, if the host may name it. */
 const struct sim_region *sim_client_region(uint64_t address, uint64_t size);
 
+/* virtual.c; these take what sim_client_region() found, virtual or not. */
+uint64_t sim_range_size(const struct sim_region *region);
+CUdevice sim_device_at(const struct sim_region *region, uint64_t address);
+
 /* peer.c */
 bool sim_may_borrow(const struct sim_machine *machine,
 		    const struct sim_region *region);

@@ -19,6 +19,7 @@ struct physical {
 	int fd;
 	uint64_t size;
 	uint64_t *charged_to; /* NULL if it was imported */
+	CUdevice device;      /* 0 then, since a file does not tell */
 	unsigned int mappings;
 	bool exportable, released;
 };
@@ -132,6 +133,7 @@ CUresult cuMemCreate(CUmemGenericAllocationHandle *handle, size_t size,
 		return CUDA_ERROR_OUT_OF_MEMORY;
 	memory->exportable = props->requestedHandleTypes;
 	memory->charged_to = used;
+	memory->device = props->location.id;
 	*used += size;
 	*handle = (uintptr_t)memory;
 	return CUDA_SUCCESS;
@@ -221,6 +223,32 @@ CUresult cuMemAddressReserve(CUdeviceptr *address, size_t size, size_t align,
 	sim_add_handle(&reservations, &whole->handle);
 	*address = whole->region->base;
 	return CUDA_SUCCESS;
+}
+
+static struct reservation *reservation_of(const struct sim_region *region)
+{
+	struct sim_handle *each = reservations;
+
+	while (each && ((struct reservation *)each)->region != region)
+		each = each->next;
+	return (struct reservation *)each;
+}
+
+uint64_t sim_range_size(const struct sim_region *region)
+{
+	const struct reservation *whole = reservation_of(region);
+
+	return whole ? whole->size : region->size;
+}
+
+CUdevice sim_device_at(const struct sim_region *region, uint64_t address)
+{
+	const struct reservation *whole = reservation_of(region);
+
+	if (whole)
+		return whole->granules[(address - region->base) / GRANULE]
+			.memory->device;
+	return region->owner ? sim_context_of(region->owner)->device : 0;
 }
 
 /* Kernels read a region without the lock, so it first waits for this context's.
