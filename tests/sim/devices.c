@@ -451,6 +451,22 @@ static void a_virtual_address_tells_its_device_and_its_reservation(STATE)
 	CHECK(cuMemAddressFree(range, 2 * GRANULE));
 }
 
+static void a_reset_high_water_mark_starts_from_what_is_in_use(STATE)
+{
+	CUmemoryPool pool = create_pool(0, 0);
+	CUdeviceptr data;
+
+	CHECK(cuMemAllocFromPoolAsync(&data, 8, pool, NULL));
+	CHECK(cuMemAllocFromPoolAsync(&data, 16, pool, NULL));
+	CHECK(cuMemFree_v2(data));
+	CHECK(cuMemPoolSetAttribute(pool, CU_MEMPOOL_ATTR_USED_MEM_HIGH,
+				    &(uint64_t){ 0 }));
+	assert_int_equal(attribute_of(pool, CU_MEMPOOL_ATTR_USED_MEM_HIGH), 8);
+	assert_int_equal(attribute_of(pool, CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH),
+			 24);
+	CHECK(cuMemPoolDestroy(pool));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -476,6 +492,7 @@ int main(void)
 		DEVICE_TEST(the_numbers_of_a_bus_id_can_have_any_width),
 		DEVICE_TEST(
 			a_virtual_address_tells_its_device_and_its_reservation),
+		DEVICE_TEST(a_reset_high_water_mark_starts_from_what_is_in_use),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -147,6 +147,12 @@ CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute,
 	return CUDA_SUCCESS;
 }
 
+static void raise_marks(CUmemoryPool pool)
+{
+	pool->most_used = SIM_MAX(pool->most_used, pool->shared.used);
+	pool->most_reserved = SIM_MAX(pool->most_reserved, pool->shared.used);
+}
+
 CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute,
 			       void *value)
 {
@@ -155,11 +161,12 @@ CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute,
 
 	if (!place || !value || place == &pool->shared.used)
 		return CUDA_ERROR_INVALID_VALUE;
-	/* A high-water mark can only be reset. */
+	/* A high-water mark can only be reset, to what is in use. */
 	if (attribute > CU_MEMPOOL_ATTR_RELEASE_THRESHOLD &&
 	    *(const uint64_t *)value)
 		return CUDA_ERROR_INVALID_VALUE;
 	memcpy(place, value, size_of_attribute(attribute));
+	raise_marks(pool);
 	return CUDA_SUCCESS;
 }
 
@@ -249,8 +256,7 @@ static CUresult take(CUdeviceptr *address, size_t size, CUmemoryPool pool,
 		return CUDA_ERROR_OUT_OF_MEMORY;
 	region->pool = &pool->shared;
 	pool->shared.used += size;
-	pool->most_used = SIM_MAX(pool->most_used, pool->shared.used);
-	pool->most_reserved = SIM_MAX(pool->most_reserved, pool->shared.used);
+	raise_marks(pool);
 	*address = region->base;
 	return CUDA_SUCCESS;
 }
