@@ -467,6 +467,22 @@ static void a_reset_high_water_mark_starts_from_what_is_in_use(STATE)
 	CHECK(cuMemPoolDestroy(pool));
 }
 
+static void a_stream_has_one_priority_and_takes_only_whole_allocations(STATE)
+{
+	CUstreamAttrValue value;
+	CUdeviceptr managed;
+	CUstream stream;
+
+	CHECK(cuStreamCreateWithPriority(&stream, 0, -100));
+	CHECK(cuStreamGetAttribute(stream, CU_LAUNCH_ATTRIBUTE_PRIORITY,
+				   &value));
+	assert_int_equal(value.priority, -5);
+	CHECK(cuMemAllocManaged(&managed, 64, CU_MEM_ATTACH_GLOBAL));
+	CHECK(cuStreamAttachMemAsync(stream, managed, 64, CU_MEM_ATTACH_HOST));
+	REFUSED(cuStreamAttachMemAsync(stream, managed, 32,
+				       CU_MEM_ATTACH_HOST));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -493,6 +509,8 @@ int main(void)
 		DEVICE_TEST(
 			a_virtual_address_tells_its_device_and_its_reservation),
 		DEVICE_TEST(a_reset_high_water_mark_starts_from_what_is_in_use),
+		DEVICE_TEST(
+			a_stream_has_one_priority_and_takes_only_whole_allocations),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

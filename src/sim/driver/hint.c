@@ -1,6 +1,9 @@
 /* Advice about speed, which is checked and remembered but changes nothing. */
 #include "src/sim/driver/driver.h"
 
+/* Lower numbers are more urgent, and others are clamped to the range. */
+#define GREATEST_PRIORITY (-5)
+
 static CUresult check_managed(CUdeviceptr address, size_t size)
 {
 	const struct sim_region *region = sim_client_region(address, size);
@@ -68,6 +71,15 @@ CUresult cuMemAdvise(CUdeviceptr address, size_t size, CUmem_advise advice,
 }
 
 /* A size of 0 stands for the whole allocation. */
+static CUresult check_whole_managed(CUdeviceptr address, size_t size)
+{
+	const struct sim_region *region = sim_client_region(address, 1);
+
+	if (region && size && size != region->size)
+		return CUDA_ERROR_INVALID_VALUE;
+	return check_managed(address, size ? size : 1);
+}
+
 CUresult cuStreamAttachMemAsync(CUstream handle, CUdeviceptr address,
 				size_t size, unsigned int flags)
 {
@@ -77,7 +89,7 @@ CUresult cuStreamAttachMemAsync(CUstream handle, CUdeviceptr address,
 	    (flags != CU_MEM_ATTACH_SINGLE ||
 	     stream == &stream->context->legacy))
 		return CUDA_ERROR_INVALID_VALUE;
-	return check_managed(address, size ? size : 1);
+	return check_whole_managed(address, size);
 }
 
 static bool is_stream_attribute(CUstreamAttrID attribute)
@@ -107,11 +119,13 @@ CUresult cuStreamSetAttribute(CUstream handle, CUstreamAttrID attribute,
 	if (!value || !is_stream_attribute(attribute))
 		return CUDA_ERROR_INVALID_VALUE;
 	stream->hints[attribute] = *value;
+	if (attribute == CU_LAUNCH_ATTRIBUTE_PRIORITY)
+		stream->hints[attribute].priority =
+			value->priority > 0 ?
+				0 :
+				SIM_MAX(value->priority, GREATEST_PRIORITY);
 	return CUDA_SUCCESS;
 }
-
-/* Lower numbers are more urgent, and others are clamped to the range. */
-#define GREATEST_PRIORITY (-5)
 
 CUresult cuCtxGetStreamPriorityRange(int *least, int *greatest)
 {
@@ -138,11 +152,10 @@ CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned int flags,
 CUresult cuStreamGetPriority(CUstream handle, int *priority)
 {
 	SIM_ENTER_STREAM(stream, handle);
-	int asked = stream->hints[CU_LAUNCH_ATTRIBUTE_PRIORITY].priority;
 
 	if (!priority)
 		return CUDA_ERROR_INVALID_VALUE;
-	*priority = asked > 0 ? 0 : SIM_MAX(asked, GREATEST_PRIORITY);
+	*priority = stream->hints[CU_LAUNCH_ATTRIBUTE_PRIORITY].priority;
 	return CUDA_SUCCESS;
 }
 
