@@ -106,6 +106,8 @@ static void a_peers_memory_is_reachable_while_access_is_enabled(STATE)
 	CUdeviceptr data;
 	CUcontext peer = open_second_device(&data);
 
+	assert_int_equal(cuCtxEnablePeerAccess(device.context, 0),
+			 CUDA_ERROR_INVALID_CONTEXT);
 	CHECK(cuCtxEnablePeerAccess(peer, 0));
 	assert_int_equal(cuCtxEnablePeerAccess(peer, 0),
 			 CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED);

@@ -208,6 +208,27 @@ static void a_library_outlasts_the_link_that_made_its_image(STATE)
 	CHECK(cuLibraryUnload(library));
 }
 
+static void a_kernels_device_must_exist(STATE)
+{
+	const CUfunction_attribute carveout =
+		CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT;
+	CUlibrary library = load_library(counting);
+	CUkernel kernel;
+	int value;
+
+	CHECK(cuLibraryGetKernel(&kernel, library, "k"));
+	assert_int_equal(cuKernelGetAttribute(&value, carveout, kernel, 1),
+			 CUDA_ERROR_INVALID_DEVICE);
+	assert_int_equal(cuKernelSetAttribute(carveout, 0, kernel, 1),
+			 CUDA_ERROR_INVALID_DEVICE);
+	assert_int_equal(
+		cuKernelSetCacheConfig(kernel, CU_FUNC_CACHE_PREFER_NONE, 1),
+		CUDA_ERROR_INVALID_DEVICE);
+	CHECK(cuKernelSetAttribute(carveout, 0, kernel, 0));
+	CHECK(cuKernelSetCacheConfig(kernel, CU_FUNC_CACHE_PREFER_NONE, 0));
+	CHECK(cuLibraryUnload(library));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -220,6 +241,7 @@ int main(void)
 		DEVICE_TEST(a_module_is_searched_only_from_its_own_context),
 		DEVICE_TEST(a_library_has_one_module_in_each_context),
 		DEVICE_TEST(a_library_outlasts_the_link_that_made_its_image),
+		DEVICE_TEST(a_kernels_device_must_exist),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -188,9 +188,12 @@ CUresult cuFuncSetCacheConfig(CUfunction function, CUfunc_cache config)
 }
 
 CUresult cuKernelSetCacheConfig(CUkernel kernel, CUfunc_cache config,
-				CUdevice device __attribute__((unused)))
+				CUdevice device)
 {
-	return cuFuncSetCacheConfig((CUfunction)kernel, config);
+	CUresult status = cuDeviceGet(&device, device);
+
+	return status ? status :
+			cuFuncSetCacheConfig((CUfunction)kernel, config);
 }
 
 static CUresult check_for_context(void)

@@ -84,10 +84,13 @@ CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute,
 
 /* All devices are alike, so the current one answers. */
 CUresult cuKernelGetAttribute(int *value, CUfunction_attribute attribute,
-			      CUkernel kernel,
-			      CUdevice device __attribute__((unused)))
+			      CUkernel kernel, CUdevice device)
 {
-	return cuFuncGetAttribute(value, attribute, (CUfunction)kernel);
+	CUresult status = cuDeviceGet(&device, device);
+
+	return status ?
+		       status :
+		       cuFuncGetAttribute(value, attribute, (CUfunction)kernel);
 }
 
 CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute,
@@ -111,8 +114,10 @@ CUresult cuKernelSetAttribute(CUfunction_attribute attribute, int value,
 			      CUkernel kernel, CUdevice device)
 {
 	CUdevice current;
-	CUresult status = cuCtxGetDevice(&current);
+	CUresult status = cuDeviceGet(&device, device);
 
+	if (!status)
+		status = cuCtxGetDevice(&current);
 	if (!status && device != current)
 		return sim_lacks("cuKernelSetAttribute for a device that is "
 				 "not current");

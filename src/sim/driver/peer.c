@@ -48,7 +48,7 @@ CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned int flags)
 
 	if (flags)
 		return CUDA_ERROR_INVALID_VALUE;
-	if (!sim_has_handle(sim_driver.contexts, peer))
+	if (peer == context || !sim_has_handle(sim_driver.contexts, peer))
 		return CUDA_ERROR_INVALID_CONTEXT;
 	if (peer->device == context->device)
 		return CUDA_ERROR_PEER_ACCESS_UNSUPPORTED;
