@@ -385,6 +385,16 @@ static void two_devices()
 	EXPECT(fetch(first) == 4);
 }
 
+static void choosing_devices()
+{
+	int devices[] = { 1, 0, 1 };
+
+	FAILS(cudaSetValidDevices(devices, 3), cudaErrorInvalidValue);
+	OK(cudaSetValidDevices(devices, 2));
+	FAILS(cudaDeviceEnablePeerAccess(1, 0), cudaErrorInvalidDevice);
+	OK(cudaDeviceEnablePeerAccess(0, 0));
+}
+
 static void no_device()
 {
 	int count = -1;
@@ -424,6 +434,23 @@ static void drivers_context()
 	EXPECT(!DRIVER(cuCtxDestroy)(made));
 }
 
+static void device_flags()
+{
+	unsigned int flags;
+	CUcontext made;
+	int active;
+
+	OK(cudaSetDeviceFlags(cudaDeviceScheduleSpin));
+	EXPECT(!DRIVER(cuDevicePrimaryCtxGetState)(0, &flags, &active) &&
+	       active);
+	EXPECT(!DRIVER(cuCtxCreate)(&made, NULL, CU_CTX_SCHED_YIELD, 0));
+	OK(cudaGetDeviceFlags(&flags));
+	EXPECT((flags & cudaDeviceScheduleMask) == cudaDeviceScheduleYield);
+	EXPECT(!DRIVER(cuCtxDestroy)(made));
+	OK(cudaGetDeviceFlags(&flags));
+	EXPECT(flags == (cudaDeviceScheduleSpin | cudaDeviceMapHost));
+}
+
 static void refusal()
 {
 	cudaGraph_t graph;
@@ -455,6 +482,8 @@ static const struct {
 	CASE(per_thread_stream),
 	CASE(attributes),
 	CASE(two_devices),
+	CASE(choosing_devices),
+	CASE(device_flags),
 	CASE(no_device),
 	CASE(old_driver),
 	CASE(drivers_context),

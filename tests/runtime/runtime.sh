@@ -90,6 +90,14 @@ test_two_devices_have_their_own_variables_and_resets() {
 	PTXIO_SIM_DEVICES=2 passes two_devices
 }
 
+test_a_list_of_devices_and_a_peer_are_checked() {
+	PTXIO_SIM_DEVICES=2 passes choosing_devices
+}
+
+test_flags_start_a_device_and_come_from_the_current_context() {
+	passes device_flags
+}
+
 test_without_a_device_calls_say_so() {
 	PTXIO_SIM_DEVICES=0 passes no_device
 }

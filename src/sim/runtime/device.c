@@ -139,7 +139,7 @@ cudaError_t rt_stream_device(CUstream stream, int *device)
 /* No simulated device is ever busy, so the first of the list is taken. */
 cudaError_t rt_prefer_devices(const int *devices, int count)
 {
-	if (count < 0 || (count && !devices))
+	if (count < 0 || count > device_count || (count && !devices))
 		return cudaErrorInvalidValue;
 	for (int i = 0; i < count; i++)
 		if (rt_check_device(devices[i]))
@@ -165,7 +165,7 @@ cudaError_t rt_get_flags(unsigned int *flags)
 	int device, is_active;
 	cudaError_t status = rt_current_device(&device);
 
-	if (!status)
+	if (!status && cuCtxGetFlags(flags))
 		status = cuDevicePrimaryCtxGetState(device, flags, &is_active);
 	if (!status)
 		*flags |= cudaDeviceMapHost;
@@ -177,7 +177,9 @@ cudaError_t rt_set_flags(unsigned int flags)
 	int device;
 	cudaError_t status = rt_current_device(&device);
 
-	return status ? status : cuDevicePrimaryCtxSetFlags_v2(device, flags);
+	if (!status)
+		status = cuDevicePrimaryCtxSetFlags_v2(device, flags);
+	return status ? status : rt_need_context();
 }
 
 /* It takes the context first, to know it again if the driver's client set it.
@@ -197,8 +199,12 @@ cudaError_t rt_reset_device(void)
 cudaError_t rt_enable_peer(int peer, unsigned int flags)
 {
 	CUcontext context;
-	cudaError_t status = rt_primary_context(peer, &context);
+	int device;
+	cudaError_t status = rt_current_device(&device);
 
+	if (!status)
+		status = peer == device ? cudaErrorInvalidDevice :
+					  rt_primary_context(peer, &context);
 	return status ? status : cuCtxEnablePeerAccess(context, flags);
 }
 
