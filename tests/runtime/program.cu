@@ -280,6 +280,9 @@ static void pools()
 	OK(cudaFreeAsync(memory, 0));
 	OK(cudaStreamSynchronize(0));
 	EXPECT(seen == 9);
+	OK(cudaMallocAsync(&memory, 0, 0));
+	EXPECT(!memory);
+	OK(cudaFreeAsync(memory, 0));
 }
 
 static void note_call(void *calls)
@@ -289,7 +292,7 @@ static void note_call(void *calls)
 
 static void streams()
 {
-	int *flag = mapped_flag(), calls = 0;
+	int *flag = mapped_flag(), calls = 0, device = -1;
 	cudaStream_t first, second;
 	cudaEvent_t start, end;
 	float time = -1;
@@ -298,7 +301,11 @@ static void streams()
 	OK(cudaStreamCreateWithFlags(&second, cudaStreamNonBlocking));
 	OK(cudaEventCreate(&start));
 	OK(cudaEventCreate(&end));
-	OK(cudaEventRecord(start, first));
+	OK(cudaStreamGetDevice(first, &device));
+	EXPECT(device == 0);
+	FAILS(cudaEventRecordWithFlags(start, first, cudaEventRecordExternal),
+	      cudaErrorInvalidValue);
+	OK(cudaEventRecordWithFlags(start, first, 0));
 	await<<<1, 1, 0, first>>>(flag);
 	OK(cudaEventRecord(end, first));
 	OK(cudaStreamQuery(second));
@@ -356,8 +363,9 @@ static void attributes()
 						     32));
 	OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, KERNEL(add),
 							 32, size));
-	OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&value, KERNEL(add),
-							 32, size + 1));
+	OK(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+		&value, KERNEL(add), 32, size + 1,
+		cudaOccupancyDisableCachingOverride));
 	EXPECT(blocks >= 8 && value < 8);
 	OK(cudaDeviceSetLimit(cudaLimitStackSize, 4096));
 	OK(cudaDeviceGetLimit(&size, cudaLimitStackSize));

@@ -55,7 +55,7 @@ cudaError_t rt_count_devices(int *count)
 	return rt_answer(count, device_count) ? cudaErrorInvalidValue : status;
 }
 
-cudaError_t rt_check_device(int device)
+static cudaError_t check_device(int device)
 {
 	return device >= 0 && device < device_count ? cudaSuccess :
 						      cudaErrorInvalidDevice;
@@ -79,7 +79,7 @@ static cudaError_t revive(int device)
 
 cudaError_t rt_primary_context(int device, CUcontext *context)
 {
-	cudaError_t status = rt_check_device(device);
+	cudaError_t status = check_device(device);
 
 	if (status)
 		return status;
@@ -128,21 +128,13 @@ cudaError_t rt_current_device(int *device)
 			 rt_answer(device, preferred_device);
 }
 
-cudaError_t rt_stream_device(CUstream stream, int *device)
-{
-	CUcontext context;
-	cudaError_t status = cuStreamGetCtx(stream, &context);
-
-	return status ? status : cuCtxGetDevice_v2(device, context);
-}
-
 /* No simulated device is ever busy, so the first of the list is taken. */
 cudaError_t rt_prefer_devices(const int *devices, int count)
 {
 	if (count < 0 || count > device_count || (count && !devices))
 		return cudaErrorInvalidValue;
 	for (int i = 0; i < count; i++)
-		if (rt_check_device(devices[i]))
+		if (check_device(devices[i]))
 			return cudaErrorInvalidDevice;
 	preferred_device = count ? devices[0] : 0;
 	return cudaSuccess;

@@ -151,14 +151,12 @@ CALL(cudaMemRangeGetAttributes, CONTEXT,
 
 /* Stream-ordered allocation */
 QUEUED(cudaMallocAsync, (void **memory, size_t size, CUstream stream),
-       size ? SAME(cuMemAllocAsync)(memory, size, stream) :
-	      rt_no_memory(memory))
+       SAME(cuMemAllocAsync)(memory, size, stream))
 QUEUED(cudaMallocFromPoolAsync,
        (void **memory, size_t size, cudaMemPool_t pool, CUstream stream),
-       size ? SAME(cuMemAllocFromPoolAsync)(memory, size, pool, stream) :
-	      rt_no_memory(memory))
+       SAME(cuMemAllocFromPoolAsync)(memory, size, pool, stream))
 QUEUED(cudaFreeAsync, (void *memory, CUstream stream),
-       memory ? SAME(cuMemFreeAsync)(memory, stream) : cudaSuccess)
+       SAME(cuMemFreeAsync)(memory, stream))
 CALL(cudaDeviceGetDefaultMemPool, DRIVER, (cudaMemPool_t *pool, int device),
      SAME(cuDeviceGetDefaultMemPool)(pool, device))
 CALL(cudaDeviceGetMemPool, DRIVER, (cudaMemPool_t *pool, int device),
@@ -300,7 +298,7 @@ QUEUED(cudaStreamGetPriority, (CUstream stream, int *priority),
 QUEUED(cudaStreamGetId, (CUstream stream, unsigned long long *id),
        SAME(cuStreamGetId)(stream, id))
 QUEUED(cudaStreamGetDevice, (CUstream stream, int *device),
-       rt_stream_device(stream, device))
+       cuStreamGetDevice(stream, device))
 QUEUED(cudaStreamGetAttribute,
        (CUstream stream, unsigned int attribute,
 	union cudaLaunchAttributeValue *value),
@@ -323,10 +321,9 @@ CALL(cudaEventCreateWithFlags, CONTEXT, (CUevent *event, unsigned int flags),
 CALL(cudaEventDestroy, CONTEXT, (CUevent event), cuEventDestroy_v2(event))
 QUEUED(cudaEventRecord, (CUevent event, CUstream stream),
        cuEventRecord(event, stream))
-/* The only flag is for a stream that is being captured. */
 QUEUED(cudaEventRecordWithFlags,
        (CUevent event, CUstream stream, unsigned int flags),
-       flags ? cudaErrorInvalidValue : cuEventRecord(event, stream))
+       cuEventRecordWithFlags(event, stream, flags))
 CALL(cudaEventQuery, CONTEXT, (CUevent event), cuEventQuery(event))
 CALL(cudaEventSynchronize, CONTEXT, (CUevent event), cuEventSynchronize(event))
 CALL(cudaEventElapsedTime, CONTEXT,
@@ -388,13 +385,12 @@ CALL(cudaOccupancyMaxActiveBlocksPerMultiprocessor, CONTEXT,
      (int *blocks, const void *kernel, int threads, size_t shared),
      WITH_FUNCTION(kernel, cuOccupancyMaxActiveBlocksPerMultiprocessor(
 				   blocks, function, threads, shared)))
-/* The only flag is about a cache, which the simulator does not have. */
 CALL(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, CONTEXT,
      (int *blocks, const void *kernel, int threads, size_t shared,
       unsigned int flags),
-     flags > cudaOccupancyDisableCachingOverride ? cudaErrorInvalidValue :
-     WITH_FUNCTION(kernel, cuOccupancyMaxActiveBlocksPerMultiprocessor(
-				   blocks, function, threads, shared)))
+     WITH_FUNCTION(kernel,
+		   cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+			   blocks, function, threads, shared, flags)))
 CALL(cudaOccupancyAvailableDynamicSMemPerBlock, CONTEXT,
      (size_t *shared, const void *kernel, int blocks, int threads),
      WITH_FUNCTION(kernel, rt_spare_shared(shared, function, blocks, threads)))

@@ -156,8 +156,7 @@
 	X(cudaSharedMemBankSizeEightByte, 2) \
 	X(cudaDeviceMapHost, 8)              \
 	X(cudaInitDeviceFlagsAreValid, 1)    \
-	X(cudaInvalidDeviceId, -2)           \
-	X(cudaOccupancyDisableCachingOverride, 1)
+	X(cudaInvalidDeviceId, -2)
 
 /*
  * The fields of a structure that attributes of the driver fill:

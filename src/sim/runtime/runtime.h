@@ -79,10 +79,8 @@ cudaError_t rt_find_entry(const char *name, void **function,
 			  unsigned int version, unsigned long long flags,
 			  unsigned int *outcome);
 cudaError_t rt_count_devices(int *count);
-cudaError_t rt_check_device(int device);
 cudaError_t rt_primary_context(int device, CUcontext *context);
 cudaError_t rt_current_device(int *device);
-cudaError_t rt_stream_device(CUstream stream, int *device);
 cudaError_t rt_set_device(int device);
 cudaError_t rt_prefer_devices(const int *devices, int count);
 cudaError_t rt_init_device(int device, unsigned int device_flags,
