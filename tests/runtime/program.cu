@@ -442,6 +442,16 @@ static void drivers_context()
 	EXPECT(!DRIVER(cuCtxDestroy)(made));
 }
 
+static void capture_mode()
+{
+	cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+
+	OK(cudaThreadExchangeStreamCaptureMode(&mode));
+	EXPECT(mode == cudaStreamCaptureModeGlobal);
+	OK(cudaThreadExchangeStreamCaptureMode(&mode));
+	EXPECT(mode == cudaStreamCaptureModeRelaxed);
+}
+
 static void device_flags()
 {
 	unsigned int flags;
@@ -491,6 +501,7 @@ static const struct {
 	CASE(attributes),
 	CASE(two_devices),
 	CASE(choosing_devices),
+	CASE(capture_mode),
 	CASE(device_flags),
 	CASE(no_device),
 	CASE(old_driver),

@@ -98,6 +98,10 @@ test_flags_start_a_device_and_come_from_the_current_context() {
 	passes device_flags
 }
 
+test_a_thread_gets_its_last_capture_mode_back() {
+	passes capture_mode
+}
+
 test_without_a_device_calls_say_so() {
 	PTXIO_SIM_DEVICES=0 passes no_device
 }

@@ -312,6 +312,8 @@ QUEUED(cudaStreamCopyAttributes, (CUstream stream, CUstream from),
 /* There are no graphs, but libraries ask whether one is being captured. */
 QUEUED(cudaStreamIsCapturing, (CUstream stream, unsigned int *capture),
        SAME(cuStreamIsCapturing)(stream, capture))
+CALL(cudaThreadExchangeStreamCaptureMode, DRIVER, (unsigned int *mode),
+     SAME(cuThreadExchangeStreamCaptureMode)(mode))
 
 /* Events */
 CALL(cudaEventCreate, CONTEXT, (CUevent *event),
