@@ -58,10 +58,11 @@
 	X(cuStreamQuery)                \
 	X(cuStreamSynchronize)
 
-/* The error log came with CUDA 12.9. */
+/* The error log came with CUDA 12.9, and modes of capture with 10.1. */
 #define PTXIO_OPTIONAL_DRIVER_FUNCTIONS(X) \
 	X(cuLogsCurrent)                   \
-	X(cuLogsDumpToMemory)
+	X(cuLogsDumpToMemory)              \
+	X(cuThreadExchangeStreamCaptureMode)
 
 struct ptxio_driver {
 	void *library; /* NULL until loaded */
