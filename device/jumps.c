@@ -6,8 +6,6 @@
 #include <ptxio/detail/ptx.h>
 #include <ptxio/device.h>
 
-#define MAX_THREADS_PER_BLOCK 1024
-
 /* The start of a jmp_buf. Executables have this layout. */
 struct jump {
 	ptxio_u64 place; /* tells one call of setjmp, in one frame, from all */
@@ -17,7 +15,7 @@ struct jump {
 /* Each thread's jump under way, or NULL. */
 struct jump *__attribute__((
 	address_space(3),
-	loader_uninitialized)) ptxio_jump_notes[MAX_THREADS_PER_BLOCK];
+	loader_uninitialized)) ptxio_jump_notes[PTXIO_MAX_BLOCK_THREADS];
 
 /* The caller of setjmp takes the note away again, and stores the place. */
 void ptxio_mark_jump(struct jump *jump)

@@ -2,14 +2,13 @@
 #include <ptxio/detail/ptx.h>
 #include <ptxio/posix.h>
 
-#define MAX_THREADS_PER_BLOCK 1024
-
 /*
  * PTX has no thread-local variables. Shared memory serves any grid at a fixed
  * cost, and needs nothing from whoever launches the kernel.
  */
-static int __attribute__((address_space(3),
-			  loader_uninitialized)) errnos[MAX_THREADS_PER_BLOCK];
+static int
+	__attribute__((address_space(3),
+		       loader_uninitialized)) errnos[PTXIO_MAX_BLOCK_THREADS];
 
 int *ptxio_errno_location(void)
 {

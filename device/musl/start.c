@@ -7,14 +7,13 @@
 #include "pthread_impl.h"
 #include "stdio_impl.h"
 
-#define MAX_THREADS_PER_BLOCK 1024
 /* musl keeps the higher bits of a lock, and one number, for itself. */
 #define THREAD_IDS (1u << 29)
 
 /* Shared memory serves any grid at a fixed cost. */
 struct pthread *__attribute__((
 	address_space(3),
-	loader_uninitialized)) ptxio_threads[MAX_THREADS_PER_BLOCK];
+	loader_uninitialized)) ptxio_threads[PTXIO_MAX_BLOCK_THREADS];
 
 uintptr_t ptxio_thread_pointer(void)
 {
@@ -55,7 +54,7 @@ static void set_up_process(char **argv)
 /* Those of a warp differ only in their low five bits, once 1 is taken off. */
 static int new_thread_id(void)
 {
-	return (int)((ptxio_block_in_grid() * MAX_THREADS_PER_BLOCK +
+	return (int)((ptxio_block_in_grid() * PTXIO_MAX_BLOCK_THREADS +
 		      ptxio_thread_in_block()) %
 		     THREAD_IDS) +
 	       1;

@@ -26,13 +26,16 @@ NOT_BUNDLED = $(filter-out $(BUNDLED_TESTS),$(UNIT_TESTS)) \
 	tests/linker/link-image tests/release/%
 BUNDLED = $(bin_PROGRAMS) lib/libptxio.so.0 \
 	$(filter-out $(NOT_BUNDLED),$(check_PROGRAMS)) $(check_DATA) $(GPU_FILES)
+# No step reads those that are left out.
+BUNDLED_SOURCES = $(filter-out $(addprefix tests/,check/% fuzz/% release/% \
+	runtime/% sim/% suites/failures),$(filter tests/% examples/%,$(EXTRA_DIST)))
 
 .PHONY: check-bundle check-gpu gpu-bundle clean-bundle
 gpu-bundle: all $(BUNDLED)
 	$(AM_V_GEN)$(AM_TESTS_ENVIRONMENT) TESTS='$(BUNDLED_TESTS)' \
 		BENCHMARKS='$(GPU_BENCHMARKS)' bash $(srcdir)/tests/bundle/pack \
 		$(srcdir) $(BUNDLE) $(srcdir)/tests/bundle/plan COPYING include \
-		$(sort $(BUNDLED) $(filter tests/% examples/%,$(EXTRA_DIST)))
+		$(sort $(BUNDLED) $(BUNDLED_SOURCES))
 
 # STEPS holds arguments for the bundle's `run`.
 check-gpu: gpu-bundle

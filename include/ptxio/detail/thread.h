@@ -4,6 +4,8 @@
 
 #include <ptxio/wire/slot.h>
 
+#define PTXIO_MAX_BLOCK_THREADS 1024
+
 /* The constraint for a 64-bit register. */
 #if defined(__clang__) || defined(__CUDACC__)
 #define PTXIO_R64 "l"
