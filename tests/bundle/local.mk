@@ -27,7 +27,7 @@ NOT_BUNDLED = $(filter-out $(BUNDLED_TESTS),$(UNIT_TESTS)) \
 BUNDLED = $(bin_PROGRAMS) lib/libptxio.so.0 \
 	$(filter-out $(NOT_BUNDLED),$(check_PROGRAMS)) $(check_DATA) $(GPU_FILES)
 # No step reads those that are left out.
-BUNDLED_SOURCES = $(filter-out $(addprefix tests/,check/% fuzz/% release/% \
+BUNDLED_TEXTS = $(filter-out $(addprefix tests/,check/% release/% \
 	runtime/% sim/% suites/failures),$(filter tests/% examples/%,$(EXTRA_DIST)))
 
 .PHONY: check-bundle check-gpu gpu-bundle clean-bundle
@@ -35,7 +35,7 @@ gpu-bundle: all $(BUNDLED)
 	$(AM_V_GEN)$(AM_TESTS_ENVIRONMENT) TESTS='$(BUNDLED_TESTS)' \
 		BENCHMARKS='$(GPU_BENCHMARKS)' bash $(srcdir)/tests/bundle/pack \
 		$(srcdir) $(BUNDLE) $(srcdir)/tests/bundle/plan COPYING include \
-		$(sort $(BUNDLED) $(BUNDLED_SOURCES))
+		$(sort $(BUNDLED) $(BUNDLED_TEXTS))
 
 # STEPS holds arguments for the bundle's `run`.
 check-gpu: gpu-bundle

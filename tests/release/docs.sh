@@ -87,6 +87,7 @@ test_so_does_the_job_for_cuda() {
 }
 
 # links_all COLUMN PRAGMA COMPILER...: what that column of the table of calls names.
+# shellcheck disable=SC2016 # These are Markdown's backquotes.
 links_all() {
 	local header
 	{

@@ -32,8 +32,8 @@ linked_units() {
 	done >symbols
 	# What libptxio exports is the header's, to the launcher. So is CUDA's API, to
 	# all: no one depends on the simulator by calling that.
-	cut -d @ -f 1 "$exported" >exported
-	awk 'FILENAME == "exported" { public[$1]; next }
+	cut -d @ -f 1 "$exported" >public
+	awk 'FILENAME == "public" { public[$1]; next }
 		$3 ~ /^[Uwv]$/ && $2 in public && $1 ~ /^nvptx-run\// { next }
 		$2 ~ /^(__)?cu(da)?[A-Z]/ && $1 !~ /^src\/sim\// { next }
 		$3 ~ /^[Uwv]$/ { users[$2] = users[$2] " " $1; next }
@@ -46,7 +46,7 @@ linked_units() {
 					for (j in to)
 						print from[i], to[j]
 			}
-		}' exported symbols
+		}' public symbols
 }
 
 # list_symbols SOURCE: prints "UNIT SYMBOL TYPE". Automake puts "TARGET-" before
@@ -117,7 +117,8 @@ test_each_folder_uses_only_what_the_architecture_allows() {
 	expect_lines wrong
 	printf '%s\n' 'host/core/call host/extensions/all' 'src/sim/link include/ptxio/wire' \
 		'host/cuda/driver src/sim/link' 'elsewhere/file src/ptx/lexer' >made-up
-	wrong_ways "$page" <made-up | cmp - made-up
+	wrong_ways "$page" <made-up >wrong
+	cmp wrong made-up
 }
 
 # made_up STATUS FILE TEXT...: builds these files, and expects that of tsort.
