@@ -83,7 +83,14 @@ def configured(*options: str) -> Iterator[Path]:
         if (TOP / ".git").exists() or not (TOP / "configure").exists():
             need({name: name for name in ("autoconf", "automake")})
             run(tree, "autoreconf", "--force", "--install")
-        run(tree, "./configure", "-q", "--disable-dependency-tracking", "DOXYGEN=no", *options)
+        run(
+            tree,
+            "./configure",
+            "-q",
+            "--disable-dependency-tracking",
+            "DOXYGEN=no",
+            *options,
+        )
         if (TOP / "config.status").exists():
             make(tree, "clean")
         yield tree

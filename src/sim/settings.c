@@ -161,9 +161,10 @@ static bool read_speed(struct sim_settings *settings)
 	    !read_choice("PTXIO_SIM_INTERPRETER", "fastest|portable|plain",
 			 &interpreter))
 		return false;
-	settings->interpreter = interpreter == SIM_AVX2 && !has_avx2() ?
-					SIM_PORTABLE :
-					interpreter;
+	settings->interpreter = interpreter == SIM_PLAIN ? SIM_PLAIN :
+				interpreter == SIM_AVX2 && has_avx2() ?
+							   SIM_AVX2 :
+							   SIM_PORTABLE;
 	return true;
 }
 

@@ -57,8 +57,8 @@ static void add_test(struct tree *tree, const struct sim_insn *at)
 		return;
 	value = sim_extend(constant_of(tree, test),
 			   PTX_S8 + __builtin_ctz(tree->bits / 8));
-	tree->least = tree->size ? SIM_MIN(tree->least, value) : value;
-	tree->most = tree->size ? SIM_MAX(tree->most, value) : value;
+	tree->least = SIM_MIN(tree->least, value);
+	tree->most = SIM_MAX(tree->most, value);
 	tree->tests[tree->size++] = test;
 	test->table = &taken;
 }
@@ -114,13 +114,15 @@ static struct sim_table *table_for(struct sim_decoder *decoder,
 
 static void make_table(struct sim_decoder *decoder, struct sim_insn *root)
 {
-	struct tree tree;
+	struct tree tree; /* too large to clear for every test */
 	struct sim_table *table;
 
 	tree.function = decoder->function;
 	tree.slot = SIM_MAX(root->a, root->b);
 	tree.bits = bits_tested(root);
 	tree.size = 0;
+	tree.least = INT64_MAX;
+	tree.most = INT64_MIN;
 	add_test(&tree, root);
 	for (unsigned int i = 0; i < tree.size; i++) {
 		add_test(&tree, tree.tests[i][1].target);

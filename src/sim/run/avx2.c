@@ -12,6 +12,7 @@
 
 #define AHEAD 256 /* bytes */
 #define QUADS (SIM_WARP_SIZE / 4)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration
 #define for_all_quads(q) _Pragma("GCC unroll 8") for (int q = 0; q < QUADS; q++)
 
 /* The same bytes, as four slots or as their halves. */
@@ -182,7 +183,7 @@ VECTOR_INLINE enum shape shape_of(const struct batch *batch,
 			       span.width;
 		bad |= firsts[half] | (span.last - firsts[half]);
 	}
-	return any(bad & (1ULL << 63 | (size - 1))) ? SCATTERED : shape;
+	return any(bad & bad_bits(insn)) ? SCATTERED : shape;
 }
 
 VECTOR_INLINE quad load_quad(enum sim_op op, enum shape shape, const void *at)

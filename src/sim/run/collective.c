@@ -9,10 +9,12 @@
 #define PREDICATE_BIT (1ULL << 32)
 #define UNDEFINED 0xdeadbeef
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declaration */
 #define for_each_path(path, warp, mask)                         \
 	for (const struct sim_path *path = (warp)->paths;       \
 	     path < (warp)->paths + (warp)->path_count; path++) \
 		if (path->lanes & (mask))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Fills @values with an operand of each lane's own instruction. */
 #define READ(values, warp, mask, field)                            \
