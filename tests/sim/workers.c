@@ -160,6 +160,34 @@ static void resident_blocks_can_wait_for_the_last(STATE)
 	assert_int_equal(device.words[0], BLOCKS);
 }
 
+/* Block 0 writes pairs of like words, and the other counts those that differ.
+ */
+#define PAIRS(load, store)                                                   \
+	HEADER KERNEL(BLOCK_IN_B                                             \
+		      "mov.u64 z, 0; setp.eq.u32 p, b, 0; again:"            \
+		      "add.u64 z, z, 1; @p " store ".v2.u64 [data], {z, z};" \
+		      "@p bra next;" load ".v2.u64 {x, y}, [data];"          \
+		      "setp.ne.u64 q, x, y; @q red.add.u32 [data+16], 1;"    \
+		      "next: setp.lt.u64 q, z, 300000; @q bra again;")
+
+/* CUB's scans pass a status and a sum so, and rely on it. */
+static void sixteen_bytes_move_at_once(STATE)
+{
+	static const char *const kernels[] = {
+		PAIRS("ld.relaxed.gpu", "st.relaxed.gpu"),
+#ifndef __SANITIZE_THREAD__ /* to which it is a race */
+		PAIRS("ld.cg", "st.cg"),
+#endif
+	};
+
+	for (size_t i = 0; i < COUNT(kernels); i++) {
+		for (unsigned int threads = 1; threads <= 2; threads++) {
+			CHECK(run(kernels[i], 2, threads));
+			assert_int_equal(device.words[2], 0);
+		}
+	}
+}
+
 static void the_host_is_heard_while_blocks_compute(STATE)
 {
 	launch(load_kernel(HEADER KERNEL(
@@ -256,6 +284,7 @@ int main(int argc, char **argv)
 		WORKERS_TEST(a_lock_guards_plain_accesses),
 		WORKERS_TEST(each_block_can_wait_for_the_one_before),
 		WORKERS_TEST(resident_blocks_can_wait_for_the_last),
+		WORKERS_TEST(sixteen_bytes_move_at_once),
 		WORKERS_TEST(the_host_is_heard_while_blocks_compute),
 		WORKERS_TEST(threads_share_the_heap),
 		WORKERS_TEST(a_fault_names_its_thread),

@@ -187,6 +187,28 @@ static void deliver(struct sim_thread *thread, const struct sim_insn *insn,
 	SLOT(thread, word ? insn->c : insn->d) = value;
 }
 
+/* Another executor could come between its two words. */
+static bool could_tear(const struct sim_thread *thread,
+		       const struct target *target)
+{
+	return word_count(target) > 1 && thread->grid->is_shared &&
+	       is_global(target->region);
+}
+
+/* The lock orders it as an atomic would, of which C has none so wide. */
+static void move_at_once(struct sim_thread *thread, const struct sim_insn *insn,
+			 const struct target *target, enum intent intent)
+{
+	uint64_t *low = &SLOT(thread, insn->d), *high = &SLOT(thread, insn->c);
+
+	pthread_mutex_lock(&thread->grid->machine->lock);
+	if (intent == LOAD)
+		sim_read_pair(target->host, low, high);
+	else
+		sim_write_pair(target->host, *low, *high);
+	pthread_mutex_unlock(&thread->grid->machine->lock);
+}
+
 /* Lets the instruction go straight to the region, unless it is watched. */
 static void remember(const struct sim_thread *thread,
 		     const struct sim_insn *insn, const struct target *target)
@@ -230,8 +252,12 @@ bool sim_load(struct sim_thread *thread, const struct sim_insn *insn)
 
 	if (!locate_operand(thread, &target, insn, LOAD))
 		return false;
-	for (unsigned int word = 0; word < word_count(&target); word++)
-		deliver(thread, insn, word, plain_read(thread, &target, word));
+	if (could_tear(thread, &target))
+		move_at_once(thread, insn, &target, LOAD);
+	else
+		for (unsigned int word = 0; word < word_count(&target); word++)
+			deliver(thread, insn, word,
+				plain_read(thread, &target, word));
 	remember(thread, insn, &target);
 	return true;
 }
@@ -287,6 +313,11 @@ bool sim_store(struct sim_thread *thread, const struct sim_insn *insn)
 	if (!locate_operand(thread, &target, insn, STORE))
 		return false;
 	SIM_COUNT(thread, mapped_stores, sim_is_mapped(target.region));
+	remember(thread, insn, &target);
+	if (could_tear(thread, &target)) {
+		move_at_once(thread, insn, &target, STORE);
+		return true;
+	}
 	for (unsigned int word = 0; word < word_count(&target); word++) {
 		uint64_t value = SLOT(thread, word ? insn->c : insn->d);
 
@@ -295,7 +326,6 @@ bool sim_store(struct sim_thread *thread, const struct sim_insn *insn)
 		else if (!weak_write(thread, &target, word, value))
 			return false;
 	}
-	remember(thread, insn, &target);
 	return true;
 }
 
@@ -368,9 +398,13 @@ enum sim_stop sim_ordered_load(struct sim_thread *thread,
 	if (thread->checks)
 		sim_check_ordered(thread, target.region, false);
 	SIM_COUNT(thread, mapped_polls, sim_is_mapped(target.region));
-	for (unsigned int word = 0; word < word_count(&target); word++)
-		deliver(thread, insn, word,
-			read_piece(settled_piece(thread, &target, word)));
+	if (could_tear(thread, &target))
+		move_at_once(thread, insn, &target, LOAD);
+	else
+		for (unsigned int word = 0; word < word_count(&target); word++)
+			deliver(thread, insn, word,
+				read_piece(
+					settled_piece(thread, &target, word)));
 	if (HAS(insn->mnemonic, acquire))
 		fence(thread, insn->mnemonic);
 	return note_poll(thread, insn, &target, SLOT(thread, insn->d));
@@ -388,9 +422,12 @@ enum sim_stop sim_ordered_store(struct sim_thread *thread,
 	SIM_COUNT(thread, mapped_stores, sim_is_mapped(target.region));
 	if (HAS(insn->mnemonic, release))
 		fence(thread, insn->mnemonic);
-	for (unsigned int word = 0; word < word_count(&target); word++)
-		write_piece(settled_piece(thread, &target, word),
-			    SLOT(thread, word ? insn->c : insn->d));
+	if (could_tear(thread, &target))
+		move_at_once(thread, insn, &target, STORE);
+	else
+		for (unsigned int word = 0; word < word_count(&target); word++)
+			write_piece(settled_piece(thread, &target, word),
+				    SLOT(thread, word ? insn->c : insn->d));
 	if (target.region->kind != SIM_STACK)
 		note_progress(thread);
 	return SIM_GO_ON;

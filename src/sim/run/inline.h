@@ -29,6 +29,28 @@ SIM_INLINE bool sim_is_within(uint64_t bound, uint64_t offset,
 	       !(offset & (size - 1));
 }
 
+/*
+ * A GPU moves 16 bytes at once, and CUB's scans rely on that. So do processors
+ * with AVX or LSE2, if it takes one instruction.
+ */
+typedef volatile uint64_t sim_pair
+	__attribute__((vector_size(16), aligned(8), may_alias));
+
+SIM_INLINE void sim_read_pair(const void *at, uint64_t *low, uint64_t *high)
+{
+	uint64_t both __attribute__((vector_size(16))) = *(const sim_pair *)at;
+
+	*low = both[0];
+	*high = both[1];
+}
+
+SIM_INLINE void sim_write_pair(void *at, uint64_t low, uint64_t high)
+{
+	uint64_t both __attribute__((vector_size(16))) = { low, high };
+
+	*(sim_pair *)at = both;
+}
+
 SIM_INLINE uint64_t sim_address_of(const struct sim_thread *thread,
 				   const struct sim_insn *access)
 {

@@ -243,7 +243,7 @@ struct sim_machine {
 			   const struct sim_region *region);
 	struct sim_crew *crew; /* once it has been needed */
 
-	/* For the heap's account, a fault's report and @mark. */
+	/* For the heap's account, a fault's report, @mark and wide accesses. */
 	pthread_mutex_t lock;
 	uint64_t heap_limit, heap_used;
 	uint64_t mark;

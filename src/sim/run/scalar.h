@@ -74,8 +74,8 @@ SIM_COMPARISONS(COMPARISON_STEP)
 PURE_STEP(SPECIAL, sim_special(lane->thread, pc->a))
 SIM_LOADS(LOAD_STEP)
 SIM_STORES(STORE_STEP)
-ACCESS_STEP(LOAD128, uint64_t, 16, false, (R(pc->d) = at[0], C = at[1]))
-ACCESS_STEP(STORE128, uint64_t, 16, true, (at[0] = R(pc->d), at[1] = C))
+ACCESS_STEP(LOAD128, uint64_t, 16, false, sim_read_pair(at, &R(pc->d), &C))
+ACCESS_STEP(STORE128, uint64_t, 16, true, sim_write_pair(at, R(pc->d), C))
 /* clang-format on */
 
 static void note_place(struct sim_thread *thread, const struct sim_insn *pc)

@@ -196,9 +196,9 @@ VECTOR_INLINE void transfer(const struct batch *batch,
 	SIM_LOADS(LOAD)
 	SIM_STORES(STORE)
 	case SIM_OP_LOAD128:
-		EACH((d[i] = AT(uint64_t)[0], c[i] = AT(uint64_t)[1]))
+		EACH(sim_read_pair(host + offsets[i], &d[i], &c[i]))
 	default:
-		EACH((AT(uint64_t)[0] = d[i], AT(uint64_t)[1] = c[i]))
+		EACH(sim_write_pair(host + offsets[i], d[i], c[i]))
 	}
 	/* clang-format on */
 }
