@@ -136,6 +136,17 @@ static void a_word_may_overhang_an_object(STATE)
 	assert_int_equal(device.words[0], 0x202);
 }
 
+/* Such offsets, taken from a bound that is negative, would overflow. */
+static void neighbouring_lanes_cannot_pass_the_sign_bit(STATE)
+{
+	assert_int_equal(
+		run(HEADER KERNEL("and.b32 a, id, 3;"
+				  "mad.wide.u32 x, a, 4, 0x7ffffffffffffffc;"
+				  "ld.u32 a, [x];"),
+		    1, 32),
+		CUDA_ERROR_ILLEGAL_ADDRESS);
+}
+
 static void the_host_cannot_copy_from_the_heap(STATE)
 {
 	char byte;
@@ -164,6 +175,7 @@ int main(void)
 		DEVICE_TEST(recursion_obeys_the_stack_limit),
 		DEVICE_TEST(a_known_depth_gets_its_stack),
 		DEVICE_TEST(a_word_may_overhang_an_object),
+		DEVICE_TEST(neighbouring_lanes_cannot_pass_the_sign_bit),
 		DEVICE_TEST(the_host_cannot_copy_from_the_heap),
 		DEVICE_TEST(freed_heap_can_be_used_again),
 	};

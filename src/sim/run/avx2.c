@@ -160,7 +160,7 @@ VECTOR_INLINE enum shape shape_of(const struct batch *batch,
 {
 	const quad *addresses = (const quad *)row(batch, insn->a);
 	quad run = { 0, size, 2 * size, 3 * size };
-	quad in_any = { 0 }, in_all = ~in_any, bad = { 0 };
+	quad in_any = { 0 }, in_all = ~in_any, bad;
 	enum shape shape = IN_RUNS;
 
 	for_all_quads(q) {
@@ -177,6 +177,8 @@ VECTOR_INLINE enum shape shape_of(const struct batch *batch,
 		shape = REPEATED;
 	else
 		return SCATTERED;
+	/* If this is negative, the differences may overflow. */
+	bad = QUAD(span.last);
 #pragma GCC unroll 2
 	for (int half = 0; half < 2; half++) {
 		firsts[half] = (firsts_of(addresses + 4 * half) + span.shift) &
