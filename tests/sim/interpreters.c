@@ -39,12 +39,14 @@ static void run_job(const struct job *job, const char *interpreter,
 {
 	CUdeviceptr buffer;
 	void *params[] = { &device.data, &buffer };
+	unsigned int grid[3] = { 1, 1, 1 };
 
+	grid[job->seed % 3] = job->blocks;
 	restart(interpreter, workers);
 	fill_table(device.words, job->seed);
 	CHECK(cuMemcpyHtoD_v2(device.data, device.words, sizeof(device.words)));
 	CHECK(cuMemAlloc_v2(&buffer, BUFFER_BYTES));
-	CHECK(cuLaunchKernel(load_kernel(job->text), job->blocks, 1, 1,
+	CHECK(cuLaunchKernel(load_kernel(job->text), grid[0], grid[1], grid[2],
 			     job->threads, 1, 1, 0, NULL, params, NULL));
 	memset(outcome, 0, sizeof(*outcome));
 	outcome->status =
@@ -126,6 +128,77 @@ static void a_bad_access_gets_the_same_report(STATE)
 			CUDA_SUCCESS);
 }
 
+/* The thread stores z, where compare() looks for a result. */
+#define CORNER(functions, body)                                        \
+	HEADER ".shared .align 8 .b8 shared[512];" functions KERNEL(   \
+		"mov.u64 z, 1;" body "mov.u32 a, %ctaid.x;"            \
+		"mad.lo.u32 a, a, 32, id; mad.wide.u32 x, a, 8, host;" \
+		"st.u64 [x+256], z;")
+#define TWICE(body)                                                         \
+	"mov.u32 c, 0; again:" body "add.u32 c, c, 1; setp.lt.u32 q, c, 2;" \
+	"@q bra again;"
+#define CASE(type, key, n) \
+	"setp.eq." #type " p, " #key ", " #n "; @p bra found;"
+
+/* Where a shortcut would be wrong, and random kernels seldom come. */
+static void near_misses_of_the_shortcuts_agree_too(STATE)
+{
+	/* clang-format off */
+	static const char *const kernels[] = {
+		/* Hoisting. With one worker, short blocks run in turn. */
+		CORNER("", "ld.u32 b, [mine]; add.u32 c, b, 1; st.u32 [mine], c;"
+		       "cvt.u64.u32 z, c;"),
+		CORNER("", "setp.gt.u32 p, id, 99; @p ld.param.u64 y, [p1+64];"
+		       "selp.b64 z, y, z, p;"),
+		CORNER("", "setp.gt.u32 p, id, 9; @p bra over; mov.u64 z, 2; over:"),
+		CORNER("", "bra over; back: mov.u32 b, %laneid; bra out;"
+		       "over: mov.u64 z, 2; bra back; out: mad.wide.u32 z, b, 3, z;"),
+		/* What a block leaves to the next in its place. */
+		CORNER("", ".local .u64 v; ld.local.u64 z, [v]; add.u64 z, z, 1;"
+		       "st.local.u64 [v], z;"),
+		/* Copies and addresses. */
+		CORNER(".func (.reg .b64 r) f(.reg .b64 n) { .reg .pred p;"
+		       "setp.eq.u64 p, n, 1; @p mov.u64 n, 5; add.u64 r, n, 1; }",
+		       "cvt.u64.u32 y, id; call (z), f, (y);"),
+		CORNER("", "mov.u32 b, 0xfffffff8; cvt.u64.u32 y, b;"
+		       "ld.shared.u64 z, [y+1032];"),
+		CORNER("", "{ .reg .b64 t; not.b64 t, z; st.volatile.u64 [mine], t;"
+		       "not.b64 y, t; ld.u64 z, [mine]; }"),
+		CORNER("", "{ .reg .b64 t; setp.gt.u32 p, id, 9; not.b64 t, z;"
+		       "@p bra over; mov.u64 z, t; over: }"),
+		/* Jumps and tables. */
+		CORNER("", "setp.gt.u32 p, id, 3; @p bra next; middle: bra over;"
+		       "next: add.u64 z, z, 1; setp.lt.u64 q, z, 5;"
+		       "@q bra middle; over:"),
+		CORNER("", "mov.u32 b, %ctaid.x; mad.wide.u32 y, b, 1, 1 << 32;"
+		       "cvt.u32.u64 b, y;" CASE(u32, b, 1) CASE(u32, b, 2)
+		       CASE(u64, y, 3) CASE(u32, b, 4) CASE(u32, b, 5)
+		       CASE(u32, b, 6) CASE(u32, b, 7) "mov.u64 z, 2; found:"),
+		/* Joins: one in each frame, and one that a whole warp nears. */
+		CORNER(".func (.reg .b32 r) f(.reg .b32 n) { .reg .pred p;"
+		       ".reg .b32 m; mov.u32 r, 1; setp.eq.u32 p, n, 0; @p bra out;"
+		       "call (r), f, (0); out: activemask.b32 m;"
+		       "mad.lo.u32 r, r, 3, m; }",
+		       "and.b32 b, id, 1; call (b), f, (b); cvt.u64.u32 z, b;"),
+		CORNER("", "setp.gt.u32 p, id, 9; setp.gt.u32 q, id, 99; @p bra meet;"
+		       "@q bra over; meet: bar.warp.sync -1; @p bra over;"
+		       "mov.u64 z, 2; over:"),
+		/* Accesses by a whole warp. */
+		CORNER("", "setp.eq.u32 p, id, 5; selp.u32 b, 4, id, p;"
+		       "mad.wide.u32 y, b, 8, data;" TWICE("ld.u64 z, [y];")
+		       "or.b64 z, z, 1;"),
+		CORNER("", "shr.u32 b, id, 2; mad.wide.u32 y, b, 32, host;"
+		       TWICE("st.u64 [y+4096], 7;")),
+	};
+	/* clang-format on */
+
+	for (size_t i = 0; i < COUNT(kernels); i++)
+		for (unsigned int threads = 1; threads <= 32; threads += 31)
+			compare(&(struct job){ 3 * i, 8, threads,
+					       strdup(kernels[i]) },
+				"WORKERS=1");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -134,6 +207,7 @@ int main(void)
 		DEVICE_TEST(so_do_whole_and_partial_warps),
 		DEVICE_TEST(so_do_blocks_on_several_workers),
 		DEVICE_TEST(a_bad_access_gets_the_same_report),
+		DEVICE_TEST(near_misses_of_the_shortcuts_agree_too),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

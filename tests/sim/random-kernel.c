@@ -16,6 +16,8 @@ static FILE *out;
 static uint64_t state;
 static unsigned int names; /* of labels and of registers that are used once */
 static int function;	   /* FUNCTIONS is the kernel */
+/* With no stack and no calls, a warp keeps registers from block to block. */
+static bool is_light;
 
 #define emit(...) ((void)fprintf(out, __VA_ARGS__), (void)fputc('\n', out))
 
@@ -101,6 +103,7 @@ static void operation(void)
 		{ "cvt", "", SIM_INTEGERS " " SIM_INTEGERS, "tC" },
 		{ "popc|clz", "", "b32|b64", "ut" },
 		{ "min|max", "", "f32|f64", "ttt" },
+		{ "bfi", "", "b32|b64", "tttuu" },
 	};
 	unsigned int row = below(COUNT(rows));
 	int bits[3] = { 0 };
@@ -154,6 +157,63 @@ static void chain(void)
 	emit("}");
 }
 
+/* Among a few registers that last only until the next label. */
+static void tangle(void)
+{
+	static const char *const steps[] = {
+		"mov.b64 t%u, t%u;",
+		"mov.b64 t%u, t%u;",
+		"add.u64 t%u, t%u, t%u;",
+		"add.u64 t%u, t%u, t%u;",
+		"mul.lo.u64 t%u, t%u, t%u;",
+		"mul.lo.u64 t%u, t%u, t%u;",
+		"add.u64 t%u, t%u, 0;",
+		"setp.lt.s64 p, t%u, t%u;",
+		"ld.v2.u64 {u, t%u}, [table+32]; mov.b64 t%u, u;",
+	};
+
+	emit("{ .reg .b64 t<3>, u; .reg .pred p;");
+	for (int i = 0; i < 3; i++)
+		emit("not.b64 t%d, r64_%u;", i, below(REGISTERS));
+	emit("setp.lt.s64 p, t0, t1;");
+	for (unsigned int i = 2 + below(6); i; i--)
+		emit(steps[below(COUNT(steps))], below(3), below(3), below(3));
+	if (!below(3))
+		emit("@p not.b64 sum, sum;");
+	for (unsigned int i = 1 + below(2); i; i--)
+		emit("mad.lo.u64 sum, sum, 3, t%u;", below(3));
+	emit("}");
+}
+
+/* A copy must outlive its source, and a later one may be skipped. */
+static void copy_across_label(void)
+{
+	unsigned int x = below(REGISTERS);
+
+	emit("{ .reg .b64 t; mov.b64 t, r64_%u; not.b64 r64_%u, t;", x, x);
+	emit(below(2) ? "@r1_%u mov.b64 t, 7;" : "@r1_%u not.b64 sum, sum;",
+	     below(REGISTERS));
+	emit("add.u64 sum, sum, t; }");
+}
+
+/* Each operand is the same in all lanes, or not; a count has junk above it. */
+static void mix_uniform(void)
+{
+	static const char *const steps[] = {
+		"bfi.b32 i, 0x5a5a, %s, %s, %s;",
+		"shl.b64 at, sum, %s; xor.b64 sum, sum, at;",
+		"shr.u64 at, sum, %s; xor.b64 sum, sum, at;",
+	};
+	static const char *const values[] = { "5", "few" };
+
+	emit("{ .reg .b32 few; or.b32 few, id, -16; sub.u32 few, few, -17;");
+	emit("mov.u32 i, 0; add.u32 few, few, 0x80000000;"
+	     "add.u32 few, few, 0x80000000;");
+	emit(steps[below(COUNT(steps))], values[below(2)], values[below(2)],
+	     values[below(2)]);
+	emit("mad.wide.u32 sum, i, 3, sum; }");
+}
+
 static const struct width {
 	const char *type;
 	unsigned int size, bits;
@@ -188,8 +248,32 @@ static void read_table(void)
 
 	emit("shr.u32 i, id, %u; mul.lo.u32 i, i, %u; and.b32 i, i, 63;",
 	     below(2) * below(6), below(3) ? 1 : below(9));
-	emit("mad.wide.u32 at, i, %u, table; add.u64 at, at, 16;", width->size);
+	if (!below(4))
+		emit("and.b32 i, i, %u;", 63 - (1 << below(6)));
+	emit("{ .reg .b64 near, far; mad.wide.u32 near, i, %u, table;",
+	     width->size);
+	emit(below(4) ?
+		     "add.u64 at, near, 16;" :
+		     "sub.u64 far, near, 1 << 32; add.u64 at, far, 1 << 32;");
 	transfer(false, below(2) ? ".global" : "", width, "at", 16 * below(8));
+	emit("}");
+}
+
+static void read_fixed_address(void)
+{
+	transfer(false, ".const", &widths[below(COUNT(widths))], "fixed", 0);
+}
+
+/* In a loop, an access finds its region known, which the fast paths need. */
+static void twice(void (*body)(void))
+{
+	unsigned int label = names++;
+
+	emit("{ .reg .pred p; .reg .b32 round; mov.u32 round, 0; again%u:",
+	     label);
+	body();
+	emit("setp.eq.u32 p, round, 0; mov.u32 round, 1; @p bra again%u; }",
+	     label);
 }
 
 /* One instruction may reach the stack in one lane, and the heap in the next. */
@@ -202,7 +286,7 @@ static void use_own_memory(void)
 		{ "", "at" },
 	};
 	const struct width *width = &widths[below(COUNT(widths))];
-	const char *const *place = places[below(COUNT(places))];
+	const char *const *place = places[below(is_light ? 2 : COUNT(places))];
 
 	emit("cvta.local.u64 at, local; selp.b64 at, at, own, r1_%u;",
 	     below(REGISTERS));
@@ -226,7 +310,11 @@ static void add_atomically(void)
 	unsigned int x = below(REGISTERS), bits = 32 << below(2);
 
 	if (below(2)) {
-		emit("atom.add.u%u r%u_%u, [own], r%u_%u;", bits, bits, x, bits,
+		static const char *const kinds[] = { "add.u", "add.u", "add.f",
+						     "max.s" };
+
+		emit("atom.%s%u r%u_%u, [own], r%u_%u;",
+		     kinds[below(COUNT(kinds))], bits, bits, x, bits,
 		     below(REGISTERS));
 		return;
 	}
@@ -296,8 +384,13 @@ static void search(const char *type, unsigned int label, int low, int high)
 	int middle = (low + high) / 2;
 
 	if (high - low > 3) {
-		emit("setp.ge.%s p, key, %d; @p bra upper%u;", type, middle,
-		     upper);
+		bool is_strict = below(2);
+
+		emit("setp.%s.%s p, key, %d; @p bra upper%u;",
+		     is_strict ? "gt" : "ge", type, middle - is_strict, upper);
+		if (!below(4))
+			emit("setp.lt.%s p, r%s_%u, 2; @p bra end%u;", type,
+			     type + 1, below(REGISTERS), label);
 		search(type, label, low, middle);
 		emit("upper%u:", upper);
 		search(type, label, middle, high);
@@ -319,6 +412,9 @@ static void choose(int depth)
 	emit("{ .reg .pred p; .reg .b%s key; and.b%s key, r%s_%u, 31;", bits,
 	     bits, bits, below(REGISTERS));
 	emit("add.%s key, key, -8;", type);
+	if (!below(4))
+		emit("@r1_%u xor.b%s key, key, 1 << (%s - 1);",
+		     below(REGISTERS), bits, bits);
 	if (below(3)) {
 		search(type, label, -(int)below(5), 8 + (int)below(12));
 	} else {
@@ -358,18 +454,14 @@ static void call(void)
 static void statement(int depth)
 {
 	static void (*const simple[])(void) = {
-		operation,
-		operation,
-		operation,
-		operation,
-		operation,
-		operation,
-		chain,
-		chain,
-		read_table,
-		use_own_memory,
-		use_shared_memory,
-		add_atomically,
+		operation,   operation,	     operation, operation,
+		operation,   operation,	     chain,	chain,
+		tangle,	     tangle,	     tangle,	copy_across_label,
+		mix_uniform, add_atomically,
+	};
+	static void (*const accesses[])(void) = {
+		read_table,	read_table,	   read_fixed_address,
+		use_own_memory, use_shared_memory,
 	};
 	static void (*const nested[])(int) = { branch, branch, loop, choose };
 	unsigned int kind = below(16);
@@ -378,11 +470,15 @@ static void statement(int depth)
 		nested[below(COUNT(nested))](depth + 1);
 	} else if (kind == 3) {
 		reload(below(REGISTERS));
-	} else if (kind == 4 && function && depth < DEEPEST) {
+	} else if (kind == 4 && function && !is_light && depth < DEEPEST) {
 		call();
 	} else if (kind == 5) {
 		(void)fprintf(out, "@r1_%u ", below(REGISTERS));
 		operation();
+	} else if (kind == 6) {
+		accesses[below(COUNT(accesses))]();
+	} else if (kind == 7 || kind == 8) {
+		twice(accesses[below(COUNT(accesses))]);
 	} else {
 		simple[below(COUNT(simple))]();
 	}
@@ -408,13 +504,18 @@ static void begin_body(void)
 	emit(".reg .pred r1_<%d>; .reg .b16 r16_<%d>;", REGISTERS, REGISTERS);
 	emit(".reg .b32 r32_<%d>, id, i, salt;", REGISTERS);
 	emit(".reg .b64 r64_<%d>, at, sum, local;", REGISTERS);
-	emit(".local .align 16 .b8 array[32]; mov.u64 local, array;");
-	emit("mov.u32 id, %%tid.x; mov.u32 salt, %%ctaid.x; add.u32 salt, "
-	     "salt, id;");
+	if (!is_light)
+		emit(".local .align 16 .b8 array[32]; mov.u64 local, array;");
+	emit(".reg .b32 block, x, y, z; mov.u32 id, %%tid.x;");
+	emit("mov.u32 x, %%ctaid.x; mov.u32 y, %%ctaid.y; mov.u32 z, "
+	     "%%ctaid.z;");
+	emit("add.u32 block, x, y; add.u32 block, block, z;");
+	emit("add.u32 salt, block, id;");
 	for (unsigned int i = 0; i < REGISTERS; i++) {
 		reload(i);
 		emit("setp.lt.s32 r1_%u, r32_%u, 32;", i, i);
-		emit("st.local.u64 [local+%u], r64_%u;", 8 * i, i);
+		if (!is_light)
+			emit("st.local.u64 [local+%u], r64_%u;", 8 * i, i);
 	}
 }
 
@@ -431,6 +532,16 @@ static void define_function(void)
 	emit("st.param.b64 [sent], sum; ret; }");
 }
 
+/* Lanes meet at the same instructions, at different depths. */
+static void define_recursion(void)
+{
+	emit(".func (.reg .b32 sum) descend(.reg .b32 n) { .reg .pred p;");
+	emit(".reg .b32 less; mov.u32 sum, 1; setp.eq.u32 p, n, 0; @p bra "
+	     "out;");
+	emit("sub.u32 less, n, 1; call (sum), descend, (less);");
+	emit("out: mad.lo.u32 sum, sum, 3, n; }");
+}
+
 static void exchange(void)
 {
 	unsigned int x = below(REGISTERS), y = below(REGISTERS);
@@ -444,8 +555,34 @@ static void exchange(void)
 	     4 * MOST_THREADS);
 }
 
-/* The second time round, the address is misaligned or just outside. */
-static void fault(void)
+/* The second time round, all of the lanes' addresses slide together. */
+static void fault_in_a_run(void)
+{
+	unsigned int size = 4 << below(2), kind = below(3);
+	int wrong = below(3) ? 8 * TABLE_WORDS - 31 * size : size / 2;
+
+	emit("{ .reg .pred p; .reg .b32 round; mov.u32 round, 0; bad:");
+	emit("mov.u32 i, %%ntid.x; sub.u32 i, 32, i; add.u32 i, i, id;");
+	emit("mad.wide.u32 at, i, %u, table; mad.wide.u32 at, round, %d, at;",
+	     size, wrong);
+	emit(kind == 0 ? "ld.u%u sum, [at];" :
+	     kind == 1 ? "st.u%u [at], sum;" :
+			 "red.add.u%u [at], 1;",
+	     8 * size);
+	emit("setp.eq.u32 p, round, 0; mov.u32 round, 1; @p bra bad; }");
+}
+
+/* The second time round, a store begins inside and ends outside. */
+static void fault_by_overhang(void)
+{
+	emit("{ .reg .pred p; .reg .b32 round; mov.u32 round, 0; bad:");
+	emit("mov.u64 at, odd; mad.wide.u32 at, round, 8, at; st.global.u64 "
+	     "[at], 0;");
+	emit("setp.eq.u32 p, round, 0; mov.u32 round, 1; @p bra bad; }");
+}
+
+/* The second time round, one address is misaligned or just outside. */
+static void fault_in_one_lane(void)
 {
 	const struct width *width = &widths[2 + below(COUNT(widths) - 2)];
 	unsigned int size = width->size;
@@ -463,21 +600,32 @@ static void fault(void)
 
 static void define_kernel(bool faults)
 {
+	static void (*const bad[])(
+		void) = { fault_in_one_lane, fault_in_one_lane, fault_in_a_run,
+			  fault_in_a_run, fault_by_overhang };
+
 	emit(".visible .entry k(.param .u64 p0, .param .u64 p1) {");
 	emit(".reg .b64 table, counters, own; ld.param.u64 table, [p0];");
+	emit(".reg .b32 unit, count; mov.u32 unit, %%smid;");
 	begin_body();
-	emit("ld.param.u64 counters, [p1]; mov.u64 sum, 0;");
-	emit("mov.u32 i, %%ctaid.x; mad.lo.u32 i, i, %d, id;", MOST_THREADS);
+	emit("ld.param.u64 counters, [p1]; add.u32 count, count, unit;");
+	emit("add.u32 count, count, 1; cvt.u64.u32 sum, count;");
+	emit("mad.lo.u32 i, block, %d, id;", MOST_THREADS);
 	emit("mad.wide.u32 own, i, %d, counters; add.u64 own, own, %d;",
 	     OWN_BYTES, COUNTER_BYTES);
-	for (int i = 0; i < 24; i++) {
+	if (!is_light)
+		emit("and.b32 i, r32_0, 3; call (r32_0), descend, (i);");
+	for (int i = 0; i < (is_light ? 4 : 24); i++) {
 		statements(0);
 		if (!below(8))
 			exchange();
 	}
 	emit("st.global.u64 [own+32], sum;");
-	if (faults)
-		fault();
+	/* Of lanes that have drifted apart, any could be the first to fault. */
+	if (faults) {
+		emit("bar.sync 0;");
+		bad[below(COUNT(bad))]();
+	}
 	emit("}");
 }
 
@@ -491,9 +639,14 @@ char *random_kernel(uint64_t seed, bool faults)
 		return NULL;
 	state = ~seed;
 	names = 0;
+	is_light = seed % 4 == 3;
 	emit(".version 8.3\n.target sm_%d\n.address_size 64",
 	     seed % 2 ? 90 : 60);
 	emit(".shared .align 16 .b8 shared[%d];", 32 * MOST_THREADS);
+	emit(".const .align 16 .u64 fixed[2] = { %" PRIu64 ", %" PRIu64 " };",
+	     interesting(), interesting());
+	emit(".global .align 8 .b8 odd[12];");
+	define_recursion();
 	for (function = 0; function < FUNCTIONS; function++)
 		define_function();
 	define_kernel(faults);

@@ -16,8 +16,9 @@
 void fill_table(uint64_t table[TABLE_WORDS], uint64_t seed);
 
 /*
- * Returns text to free. With @faults, thread 0 or 5 of block 0 makes one bad
- * access, in an instruction that has made good ones.
+ * Returns text to free. The grid may lie along any one axis. With @faults, a
+ * grid of one warp makes a bad access, in an instruction that has made good
+ * ones.
  */
 char *random_kernel(uint64_t seed, bool faults);
 

@@ -108,6 +108,15 @@ static void every_short_block_runs_once(STATE)
 	device.data = kept;
 }
 
+static void a_block_inherits_no_stack(STATE)
+{
+	CHECK(run(HEADER KERNEL(BLOCK_IN_B
+				"alloca.u64 z, 16;"
+				"mad.wide.u32 x, b, 8, data; st.u64 [x], z;"),
+		  2, 2));
+	assert_int_equal(device.words[1], device.words[0]);
+}
+
 static void no_atomic_update_is_lost(STATE)
 {
 	CHECK(run(
@@ -280,6 +289,7 @@ int main(int argc, char **argv)
 		WORKERS_TEST(a_run_that_must_repeat_has_one_worker),
 		WORKERS_TEST(bad_settings_are_named),
 		WORKERS_TEST(every_short_block_runs_once),
+		WORKERS_TEST(a_block_inherits_no_stack),
 		WORKERS_TEST(no_atomic_update_is_lost),
 		WORKERS_TEST(a_lock_guards_plain_accesses),
 		WORKERS_TEST(each_block_can_wait_for_the_one_before),
