@@ -181,9 +181,11 @@ SIM_FILES = \
 simdir = $(pkglibdir)
 sim_PROGRAMS = lib/ptxio/libcuda.so.1
 lib_ptxio_libcuda_so_1_SOURCES = $(SIM_FILES)
+# clang warns of each row's loop that it leaves as it is.
 SIM_CFLAGS = -fvisibility=hidden -fno-math-errno -fno-trapping-math \
-	-ffp-contract=off -fopenmp-simd
-lib_ptxio_libcuda_so_1_CFLAGS = $(AM_CFLAGS) $(SIM_CFLAGS)
+	-ffp-contract=off -fopenmp-simd -Wno-pass-failed
+lib_ptxio_libcuda_so_1_CFLAGS = $(AM_CFLAGS) $(SIM_CFLAGS) \
+	$(if $(SANITIZER_CFLAGS),-DSIM_SANITIZED)
 lib_ptxio_libcuda_so_1_SHORTNAME = sim
 # Its calls to itself must not reach a GPU's driver in the same process.
 lib_ptxio_libcuda_so_1_LDFLAGS = -shared -Wl,-soname,libcuda.so.1 -Wl,-Bsymbolic \

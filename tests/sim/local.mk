@@ -76,7 +76,7 @@ TSAN_SIMULATOR = tests/sim/simulator-tsan.o
 CLEANFILES += $(TSAN_SIMULATOR)
 EXTRA_DIST += tests/sim/tsan.sh
 $(TSAN_SIMULATOR): $(SIM_FILES) tests/sim/harness.c
-	$(AM_V_CC)$(CC) $(DEFS) $(TSAN_FLAGS) $(SIM_CFLAGS) $(CMOCKA_CFLAGS) \
+	$(AM_V_CC)$(CC) $(DEFS) $(TSAN_FLAGS) $(SIM_CFLAGS) -DSIM_SANITIZED $(CMOCKA_CFLAGS) \
 		-r -nostdlib $(filter %.c,$^) -o $@
 
 check_PROGRAMS += tests/sim/careless tests/sim/client

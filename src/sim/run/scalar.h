@@ -188,8 +188,11 @@ name:                    \
 	name##_JUMP_UNLESS : DO_TEST(name, false) DISPATCH();
 #define PAIR(first, second) first##_then_##second : DO(first) goto second;
 
-/* Where a thread is seldom alone for long, pairs are not worth their size. */
-#if STRIDE == 1
+/*
+ * Where a thread is seldom alone for long, pairs are not worth their size. With a
+ * sanitizer, they would take minutes to compile.
+ */
+#if STRIDE == 1 && !defined(SIM_SANITIZED)
 #define PAIRS(first) SIM_SECONDS(PAIR, first)
 #define PAIR_HANDLER(first, second) &&first##_then_##second
 #else
