@@ -209,7 +209,7 @@ static inline uint64_t sim_field(uint64_t bits, uint64_t start, uint64_t count)
 	X(FROM_S8, S8(A)) \
 	X(FROM_S16, S16(A)) \
 	X(FROM_S32, S32(A)) \
-	X(DEPOSIT, (A & ~(E << C)) | (B & E) << C)
+	X(DEPOSIT, (A & ~(E << C % 64)) | (B & E) << C % 64)
 
 #define SIM_INTEGER_COMPARISONS(X, n) \
 	X(EQ##n, "eq", "b" #n "|u" #n "|s" #n, U##n(A) == U##n(B)) \
