@@ -99,34 +99,3 @@ CUresult cuDeviceGetP2PAttribute(int *value, CUdevice_P2PAttribute attribute,
 	*value = attribute == CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED;
 	return CUDA_SUCCESS;
 }
-
-static CUresult check_ends(CUcontext to, CUcontext from)
-{
-	SIM_LOCKED(sim_check_context(to));
-
-	return sim_check_context(from);
-}
-
-/* The plain copy is ordered after the work of both contexts. */
-CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
-		      CUcontext from_context, size_t size)
-{
-	CUresult status = check_ends(to_context, from_context);
-
-	if (!status)
-		status = cuCtxSynchronize_v2(from_context);
-	if (!status)
-		status = cuCtxSynchronize_v2(to_context);
-	if (!status)
-		status = cuMemcpyDtoD_v2(to, from, size);
-	return status ? status : cuStreamSynchronize(NULL);
-}
-
-CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext to_context,
-			   CUdeviceptr from, CUcontext from_context,
-			   size_t size, CUstream stream)
-{
-	CUresult status = check_ends(to_context, from_context);
-
-	return status ? status : cuMemcpyDtoDAsync_v2(to, from, size, stream);
-}
