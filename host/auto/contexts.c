@@ -1,9 +1,12 @@
 #include "host/auto/contexts.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 
 #include "host/auto/server.h"
 #include "host/cuda/attach.h"
+
+#define CAPTURE_MODE_RELAXED 2
 
 struct module {
 	struct module *next;
@@ -163,19 +166,20 @@ static void attach_new_modules(struct ptxio_cuda *cuda)
  * relaxed. */
 void ptxio_contexts_attach(struct ptxio_cuda *cuda)
 {
-	const struct ptxio_driver *driver = &cuda->driver;
-	CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+	CUresult (*exchange_mode)(int *mode);
+	int mode = CAPTURE_MODE_RELAXED;
 	bool relaxed;
 
-	if (current(driver).newest == newest)
+	if (current(&cuda->driver).newest == newest)
 		return;
-	relaxed = driver->cuThreadExchangeStreamCaptureMode &&
-		  !driver->cuThreadExchangeStreamCaptureMode(&mode);
+	*(void **)&exchange_mode = dlsym(cuda->driver.library,
+					 "cuThreadExchangeStreamCaptureMode");
+	relaxed = exchange_mode && !exchange_mode(&mode);
 	pthread_mutex_lock(&changing);
 	attach_new_modules(cuda);
 	pthread_mutex_unlock(&changing);
 	if (relaxed)
-		driver->cuThreadExchangeStreamCaptureMode(&mode);
+		exchange_mode(&mode);
 }
 
 void ptxio_contexts_detach(struct ptxio_cuda *cuda, int device)

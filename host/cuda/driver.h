@@ -58,11 +58,10 @@
 	X(cuStreamQuery)                \
 	X(cuStreamSynchronize)
 
-/* The error log came with CUDA 12.9, and modes of capture with 10.1. */
+/* The error log came with CUDA 12.9. */
 #define PTXIO_OPTIONAL_DRIVER_FUNCTIONS(X) \
 	X(cuLogsCurrent)                   \
-	X(cuLogsDumpToMemory)              \
-	X(cuThreadExchangeStreamCaptureMode)
+	X(cuLogsDumpToMemory)
 
 struct ptxio_driver {
 	void *library; /* NULL until loaded */
