@@ -6,11 +6,12 @@
 
 export GFORTRAN_ERROR_BACKTRACE=0
 
-# ends_as_on_the_host ARGUMENT...
+# ends_as_on_the_host ARGUMENT... Under AddressSanitizer, a vast allocation must fail as in glibc.
 ends_as_on_the_host() {
 	local status=0
-	OMP_NUM_THREADS=1 OMP_NUM_TEAMS=1 without_device ./program "$@" >host.out 2>host.err ||
-		status=$?
+	ASAN_OPTIONS=$ASAN_OPTIONS:allocator_may_return_null=1 OMP_NUM_THREADS=1 OMP_NUM_TEAMS=1 \
+		without_device ./program "$@" >host.out 2>host.err || status=$?
+	sed -i '/WARNING: AddressSanitizer failed to allocate/d' host.err
 	OMP_TARGET_OFFLOAD=mandatory expect_status $status on_device ./program "$@"
 	diff -u host.out out
 	diff -u host.err err
