@@ -219,12 +219,15 @@ static inline uint64_t sim_field(uint64_t bits, uint64_t start, uint64_t count)
 	X(LT_S##n, "lt|gt", "s" #n, S##n(A) < S##n(B)) \
 	X(LE_S##n, "le|ge", "s" #n, S##n(A) <= S##n(B))
 
+/* Not islessgreater(), whose vector instruction Valgrind takes for !=. */
+#define SIM_DIFFER(a, b) (((a) < (b)) != ((a) > (b)))
+
 #define SIM_FLOAT_COMPARISONS(X, n) \
 	X(EQ_F##n, "eq", "f" #n, F##n(A) == F##n(B)) \
-	X(NE_F##n, "ne", "f" #n, islessgreater(F##n(A), F##n(B))) \
+	X(NE_F##n, "ne", "f" #n, SIM_DIFFER(F##n(A), F##n(B))) \
 	X(LT_F##n, "lt|gt", "f" #n, F##n(A) < F##n(B)) \
 	X(LE_F##n, "le|ge", "f" #n, F##n(A) <= F##n(B)) \
-	X(EQU_F##n, "equ", "f" #n, !islessgreater(F##n(A), F##n(B))) \
+	X(EQU_F##n, "equ", "f" #n, !SIM_DIFFER(F##n(A), F##n(B))) \
 	X(NEU_F##n, "neu", "f" #n, F##n(A) != F##n(B)) \
 	X(LTU_F##n, "ltu|gtu", "f" #n, !(F##n(A) >= F##n(B))) \
 	X(LEU_F##n, "leu|geu", "f" #n, !(F##n(A) > F##n(B))) \
