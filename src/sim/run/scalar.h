@@ -189,8 +189,8 @@ name:                    \
 #define PAIR(first, second) first##_then_##second : DO(first) goto second;
 
 /*
- * Where a thread is seldom alone for long, pairs are not worth their size. With a
- * sanitizer, they would take minutes to compile.
+ * Where a thread is seldom alone for long, pairs are not worth their size. With
+ * a sanitizer, they would take minutes to compile.
  */
 #if STRIDE == 1 && !defined(SIM_SANITIZED)
 #define PAIRS(first) SIM_SECONDS(PAIR, first)
